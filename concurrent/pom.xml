@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.offsieve</groupId>
+    <artifactId>offsieve-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>offsieve-concurrent</artifactId>
+  <description>The front door: creates, opens, builds and reloads filters.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-offheap</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,44 @@
+package io.offsieve;
+
+import io.offsieve.internal.Layout;
+import io.offsieve.internal.Request;
+
+/** Describes a sealed filter that is built from all its keys at once, and so needs no key count. */
+public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
+    private static final long DEFAULT_MEMORY_BUDGET = 128L << 20;
+
+    private final long memoryBudget;
+
+    private BuildSpec(Request request, long memoryBudget) {
+        super(request, MembershipFilter.class);
+        this.memoryBudget = memoryBudget;
+    }
+
+    /**
+     * Describes a binary fuse filter, the smallest kind. Its rate is the power of two at or below the one asked
+     * for, give or take 1%, so that 0.39% means 8 bits.
+     */
+    public static BuildSpec fuse(double falsePositiveRate) {
+        return new BuildSpec(Request.of(FilterKind.FUSE, 1, falsePositiveRate), DEFAULT_MEMORY_BUDGET);
+    }
+
+    /** Describes a Bloom filter sized to its keys: larger than a fuse filter, and faster to query. */
+    public static BuildSpec bloom(double falsePositiveRate) {
+        return new BuildSpec(Request.of(FilterKind.BLOOM, 1, falsePositiveRate), DEFAULT_MEMORY_BUDGET);
+    }
+
+    /** Returns this spec, holding at most this many bytes of keys before it spills to disk. The default is 128 MiB. */
+    public BuildSpec withMemoryBudget(long bytes) {
+        return new BuildSpec(request(), Layout.require("memory budget", bytes, 0, Long.MAX_VALUE));
+    }
+
+    /** Returns the bytes of keys that a build holds before it spills. */
+    public long memoryBudget() {
+        return memoryBudget;
+    }
+
+    @Override
+    BuildSpec with(Request changed) {
+        return new BuildSpec(changed, memoryBudget);
+    }
+}

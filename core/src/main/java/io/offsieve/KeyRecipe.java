@@ -1,0 +1,85 @@
+package io.offsieve;
+
+import io.offsieve.internal.KeyParser;
+import io.offsieve.internal.Notes;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * How text becomes a key. A filter stores its recipe and applies it to every {@code String} it is given, so that
+ * queries are prepared as the list was.
+ *
+ * @param form what the text is
+ * @param lowerCase whether text is put in lower case first, by the root locale's rules
+ * @param column the column of a delimited file that held the keys, by name or by number from 1; empty for whole
+ *     lines. It guides readers of files, and has no effect on {@link #key}
+ */
+public record KeyRecipe(Form form, boolean lowerCase, String column) {
+    /** Text, exactly as given. */
+    public static final KeyRecipe TEXT = of(Form.TEXT);
+
+    /** What a piece of text stands for. */
+    public enum Form {
+        /** Its UTF-8 bytes. */
+        TEXT,
+        /** A whole number of up to 64 bits: {@code "42"} is the key {@code 42L}. */
+        NUMBER,
+        /** A digest in hex, in either case, with an optional {@code :count} suffix. */
+        HEX,
+        /** Lists hold SHA-1 digests in hex; a query is plain text, and is hashed. */
+        SHA1,
+        /** Lists hold SHA-256 digests in hex; a query is plain text, and is hashed. */
+        SHA256;
+
+        /** Returns the name in lower case, as the command line spells it. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Checks the parts. */
+    public KeyRecipe {
+        Objects.requireNonNull(form, "form");
+        Notes.requireOneLine("column", column);
+    }
+
+    /** Returns the recipe for whole lines of one form. */
+    public static KeyRecipe of(Form form) {
+        return new KeyRecipe(form, false, "");
+    }
+
+    /** Returns this recipe, with letter case ignored. */
+    public KeyRecipe lowerCased() {
+        return new KeyRecipe(form, true, column);
+    }
+
+    /**
+     * Returns the key of a query.
+     *
+     * @throws IllegalArgumentException if the text is not of this recipe's form
+     */
+    public long key(String text) {
+        return form == Form.TEXT && !lowerCase ? Keys.utf8(text) : KeyParser.key(this, text);
+    }
+
+    /** Returns the key of a query given as UTF-8; see {@link #key(String)}. */
+    public long key(byte[] utf8, int offset, int length) {
+        return form == Form.TEXT && !lowerCase
+                ? Keys.of(utf8, offset, length)
+                : KeyParser.key(this, utf8, offset, length);
+    }
+
+    /** Returns the key of a list's entry. It differs from {@link #key} where lists hold digests of the queries. */
+    public long listedKey(byte[] utf8, int offset, int length) {
+        return form == Form.SHA1 || form == Form.SHA256
+                ? KeyParser.hexKey(form, utf8, offset, length)
+                : key(utf8, offset, length);
+    }
+
+    /** Returns the recipe as a file stores it, such as {@code text lower-case column=url}. */
+    @Override
+    public String toString() {
+        return form + (lowerCase ? " lower-case" : "") + (column.isEmpty() ? "" : " column=" + column);
+    }
+}

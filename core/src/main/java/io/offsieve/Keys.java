@@ -1,0 +1,84 @@
+package io.offsieve;
+
+import com.dynatrace.hash4j.hashing.ByteAccess;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.offsieve.internal.Utf8Buffer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import java.util.UUID;
+
+/**
+ * Turns any key into the {@code long} that filters take.
+ *
+ * <p>Equal bytes give equal digests from every source, and text equals its UTF-8 bytes. No method moves a buffer's
+ * position or allocates. The digest is rapidhash v3 with seed 0, and is part of the file format. For keys that an
+ * outsider chooses, see {@link KeyedDigest}.
+ */
+public final class Keys {
+    private static final Hasher64 HASHER = Hashing.rapidhashV3();
+    private static final ByteAccess<ByteBuffer> LITTLE_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.LITTLE_ENDIAN);
+    private static final ByteAccess<ByteBuffer> BIG_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.BIG_ENDIAN);
+    private static final ByteAccess<MemorySegment> SEGMENT = ByteAccess.forMemorySegment(MemorySegment.class);
+
+    private Keys() {}
+
+    /** Digests a whole array. */
+    public static long of(byte[] bytes) {
+        return HASHER.hashBytesToLong(bytes, 0, bytes.length);
+    }
+
+    /** Digests part of an array. */
+    public static long of(byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        return HASHER.hashBytesToLong(bytes, offset, length);
+    }
+
+    /** Digests the bytes from a buffer's position to its limit. */
+    public static long of(ByteBuffer buffer) {
+        return of(buffer, buffer.position(), buffer.remaining());
+    }
+
+    /** Digests {@code length} bytes from an absolute index. */
+    public static long of(ByteBuffer buffer, int index, int length) {
+        Objects.checkFromIndexSize(index, length, buffer.limit());
+        if (buffer.hasArray()) {
+            return HASHER.hashBytesToLong(buffer.array(), buffer.arrayOffset() + index, length);
+        }
+        return buffer.order().equals(ByteOrder.BIG_ENDIAN)
+                ? HASHER.hashBytesToLong(buffer, index, length, BIG_ENDIAN)
+                : HASHER.hashBytesToLong(buffer, index, length, LITTLE_ENDIAN);
+    }
+
+    /** Digests a whole segment. */
+    public static long of(MemorySegment segment) {
+        return of(segment, 0, segment.byteSize());
+    }
+
+    /** Digests part of a segment. */
+    public static long of(MemorySegment segment, long offset, long length) {
+        Objects.checkFromIndexSize(offset, length, segment.byteSize());
+        return HASHER.hashBytesToLong(segment, offset, length, SEGMENT);
+    }
+
+    /** Digests an ordered pair, as its 16 little-endian bytes. */
+    public static long of(long first, long second) {
+        return HASHER.hashLongLongToLong(first, second);
+    }
+
+    /** Digests a UUID, as its 16 bytes in their standard order. */
+    public static long of(UUID id) {
+        return of(Long.reverseBytes(id.getMostSignificantBits()), Long.reverseBytes(id.getLeastSignificantBits()));
+    }
+
+    /** Digests text; equal to {@code of(text.getBytes(UTF_8))}. A thread's first call sets up a 4 KB buffer. */
+    public static long utf8(String text) {
+        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
+        if (text.length() <= Utf8Buffer.MAX_CHARS) {
+            return HASHER.hashBytesToLong(buffer.bytes(), 0, buffer.encode(text));
+        }
+        return buffer.digestInPieces(text, HASHER);
+    }
+}

@@ -1,0 +1,31 @@
+package io.offsieve;
+
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Request;
+import java.time.InstantSource;
+
+/**
+ * A spec whose size follows from its parameters, so that an empty filter can be made from it.
+ *
+ * @param <S> the spec's own type
+ * @param <F> the filter it describes
+ */
+public abstract class SizedSpec<S extends SizedSpec<S, F>, F extends MembershipFilter> extends FilterSpec<S, F> {
+    private final Plan plan;
+
+    // Planning here makes a spec that cannot be met fail where it is written.
+    SizedSpec(Request request, Class<F> type) {
+        super(request, type);
+        this.plan = Header.plan(request).toPlan();
+    }
+
+    /** Returns the clock that a window runs on. */
+    public InstantSource clock() {
+        return InstantSource.system();
+    }
+
+    /** Returns the size and rate of the filter that this spec makes. */
+    public final Plan plan() {
+        return plan;
+    }
+}

@@ -1,0 +1,71 @@
+package io.offsieve.bloom;
+
+/**
+ * The false-positive rate of a {@link BloomLayout}.
+ *
+ * <p>A line receives a Poisson number i of keys. Each puts a k-subset of cells into one of the c words of a
+ * sector. It leaves t given cells of a given word clear with chance {@code 1 - (1 - q_t) / c}, where
+ * {@code q_t = C(w - t, k) / C(w, k)}. By inclusion and exclusion, a query's k cells are all set with chance
+ * {@code f(i) = sum over t of (-1)^t C(k, t) (1 - (1 - q_t) / c)^i}. Sectors are independent given i, so the line
+ * passes with {@code f(i)^words}. Unlike the textbook formula, this does not replace the number of set bits by its
+ * mean. StrictMath makes every machine plan alike.
+ *
+ * @param rate the mean over all tables
+ * @param unluckyRate the rate of a table whose keys fell badly, four deviations up; it matters for small tables
+ */
+record BloomModel(double rate, double unluckyRate) {
+    static BloomModel of(BloomLayout layout, long keys) {
+        double load = (double) keys * layout.linesPerKey() / layout.lines();
+        if (load > 5_000) {
+            return new BloomModel(1, 1);
+        }
+        int k = layout.bits();
+        int cells = layout.cellsPerWord();
+        // Masks come from a finite table, so two keys share one slightly more often than free subsets would.
+        double distinctMasks = 1 - 1.0 / (Placement.PATTERNS * cells);
+        double[] terms = new double[k + 1];
+        double[] staysClear = new double[k + 1];
+        for (int t = 0; t <= k; t++) {
+            terms[t] = t % 2 == 0 ? choose(k, t) : -choose(k, t);
+            double misses = t == 0 ? 1 : choose(cells - t, k) / choose(cells, k) * distinctMasks;
+            staysClear[t] = 1 - (1 - misses) * layout.words() / 8;
+        }
+        double mean = 0;
+        double meanSquare = 0;
+        // Weights are Poisson up to a factor; the start keeps both ends within a double's range.
+        double weight = 1e-150;
+        double total = 0;
+        int first = (int) Math.max(0, load - 9 * Math.sqrt(load));
+        for (int t = 0; first > 0 && t <= k; t++) {
+            terms[t] *= StrictMath.pow(staysClear[t], first);
+        }
+        for (int i = first; i < load + 9 * Math.sqrt(load) + 25; i++) {
+            double passes = 0;
+            for (int t = 0; t <= k; t++) {
+                passes += terms[t];
+                terms[t] *= staysClear[t];
+            }
+            for (int words = 1; words < layout.words(); words *= 2) {
+                passes *= passes;
+            }
+            total += weight;
+            mean += weight * passes;
+            meanSquare += weight * passes * passes;
+            weight *= load / (i + 1);
+        }
+        // The constant stands for the spread among lines of equal load.
+        double variation = Math.sqrt((meanSquare * total / (mean * mean) - 1 + 0.1) / layout.lines());
+        double perLine = mean / total;
+        return new BloomModel(
+                StrictMath.pow(perLine, layout.linesPerKey()),
+                StrictMath.pow(Math.min(1, perLine * (1 + 4 * variation)), layout.linesPerKey()));
+    }
+
+    static double choose(int n, int k) {
+        double ways = 1;
+        for (int i = 0; i < k; i++) {
+            ways = ways * Math.max(0, n - i) / (i + 1);
+        }
+        return ways;
+    }
+}

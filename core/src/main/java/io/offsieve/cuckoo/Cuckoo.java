@@ -1,0 +1,96 @@
+package io.offsieve.cuckoo;
+
+import io.offsieve.CuckooFilter;
+import io.offsieve.FilterStats;
+import io.offsieve.internal.AbstractRemovableFilter;
+import io.offsieve.internal.Image;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** A {@link CuckooFilter}; {@link CuckooTable} has the protocol. */
+final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
+    private final CuckooLayout layout;
+    private final CuckooTable table;
+
+    Cuckoo(Image image, CuckooLayout layout) {
+        super(image);
+        this.layout = layout;
+        this.table = new CuckooTable(words, image.control(), layout);
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return table.contains(hash(key));
+    }
+
+    @Override
+    public boolean tryAdd(long key) {
+        words.beginWrite();
+        return table.tryAdd(hash(key));
+    }
+
+    @Override
+    public void add(long key) {
+        if (!tryAdd(key)) {
+            throw full(0, 0);
+        }
+    }
+
+    @Override
+    public boolean remove(long key) {
+        words.beginWrite();
+        return table.remove(hash(key));
+    }
+
+    @Override
+    protected long touch(long[] keys, int from, int to) {
+        long seen = 0;
+        for (int i = from; i < to; i++) {
+            seen += table.touch(hash(keys[i]));
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+        long versions = CuckooLayout.VERSIONS.sum(words);
+        int total = found;
+        for (int i = from; i < to; i++) {
+            hits[total] = i;
+            total += table.probe(hash(keys[i]));
+        }
+        return CuckooLayout.VERSIONS.sum(words) == versions ? total : selectOneByOne(keys, from, to, hits, found);
+    }
+
+    @Override
+    protected int addStage(long[] keys, int from, int to) {
+        int i = from;
+        while (i < to && table.tryAdd(hash(keys[i]))) {
+            i++;
+        }
+        return i;
+    }
+
+    @Override
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        return image.header().sealed()
+                ? super.snapshot(scratch)
+                : List.of(CuckooLayout.VERSIONS
+                        .stableCopy(image, scratch, copy -> true)
+                        .segment());
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        words.beginRead();
+        double slots = (double) layout.buckets() * layout.slots();
+        long keys = table.distinctEntries();
+        return stats(
+                table.usedSlots() / slots,
+                (double) keys,
+                layout.rate(keys),
+                keys / slots > CuckooLayout.ratedLoad(layout.slots()) + 0.01);
+    }
+}

@@ -1,0 +1,30 @@
+package io.offsieve.internal;
+
+import io.offsieve.RemovableFilter;
+import java.util.Objects;
+
+/** Adds text and batches on top of a kind's own {@code remove}. */
+public abstract class AbstractRemovableFilter extends AbstractMutableFilter implements RemovableFilter {
+    protected AbstractRemovableFilter(Image image) {
+        super(image);
+    }
+
+    @Override
+    public final boolean remove(String text) {
+        return remove(recipe.key(text));
+    }
+
+    @Override
+    public final int removeAll(long[] keys, int offset, int count) {
+        words.beginWrite();
+        int end = Objects.checkFromIndexSize(offset, count, keys.length) + count;
+        int removed = 0;
+        for (int from = offset, to; from < end; from = to) {
+            to = beginStage(keys, from, end);
+            for (int i = from; i < to; i++) {
+                removed += remove(keys[i]) ? 1 : 0;
+            }
+        }
+        return removed;
+    }
+}

@@ -1,0 +1,10 @@
+package io.offsieve.internal;
+
+/** Who may write through a handle. */
+public enum Access {
+    READ_ONLY,
+    /** Any thread of any process, with atomic operations. */
+    SHARED,
+    /** One thread of one process, with plain stores. */
+    SINGLE_THREAD
+}

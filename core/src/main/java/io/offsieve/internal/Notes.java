@@ -1,0 +1,83 @@
+package io.offsieve.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.offsieve.KeyRecipe;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The header's text: the key recipe on its first line, then one {@code name=value} label a line. */
+public record Notes(KeyRecipe recipe, Map<String, String> labels) {
+    public static final int MAX_BYTES = 1 << 16;
+    static final Notes NONE = new Notes(KeyRecipe.TEXT, Map.of());
+
+    public Notes {
+        labels = Collections.unmodifiableMap(new TreeMap<>(labels));
+    }
+
+    public static void requireOneLine(String what, String text) {
+        if (text.indexOf('\n') >= 0
+                || text.indexOf('\r') >= 0
+                || !UTF_8.newEncoder().canEncode(text)) {
+            throw new IllegalArgumentException(what + " must be one line of valid text");
+        }
+    }
+
+    public Notes withLabel(String name, String value) {
+        requireOneLine("a label", name + "=" + value);
+        if (name.isEmpty() || name.contains("=")) {
+            throw new IllegalArgumentException("a label's name must not be empty or hold '=', but is '" + name + "'");
+        }
+        Map<String, String> more = new TreeMap<>(labels);
+        more.put(name, value);
+        return new Notes(recipe, more);
+    }
+
+    byte[] encode() {
+        if (labels.isEmpty()
+                && recipe.form() == KeyRecipe.Form.TEXT
+                && !recipe.lowerCase()
+                && recipe.column().isEmpty()) {
+            return new byte[0];
+        }
+        StringBuilder text = new StringBuilder(recipe.toString());
+        labels.forEach(
+                (name, value) -> text.append('\n').append(name).append('=').append(value));
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        if (bytes.length > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "recipe and labels take " + bytes.length + " bytes; the limit is " + MAX_BYTES);
+        }
+        return bytes;
+    }
+
+    static Notes decode(byte[] bytes) {
+        if (bytes.length == 0) {
+            return NONE;
+        }
+        String[] lines = new String(bytes, UTF_8).split("\n", -1);
+        Matcher recipe = Pattern.compile("(?s)(text|number|hex|sha1|sha256)( lower-case)?(?: column=(.+))?")
+                .matcher(lines[0]);
+        if (!recipe.matches()) {
+            throw new IllegalArgumentException("unknown key recipe");
+        }
+        Map<String, String> labels = new TreeMap<>();
+        for (int i = 1; i < lines.length; i++) {
+            String[] label = lines[i].split("=", 2);
+            labels.put(label[0], label[label.length - 1]);
+        }
+        KeyRecipe.Form form = KeyRecipe.Form.valueOf(recipe.group(1).toUpperCase(Locale.ROOT));
+        Notes notes =
+                new Notes(new KeyRecipe(form, recipe.group(2) != null, Objects.toString(recipe.group(3), "")), labels);
+        if (!Arrays.equals(notes.encode(), bytes)) {
+            throw new IllegalArgumentException("malformed labels");
+        }
+        return notes;
+    }
+}

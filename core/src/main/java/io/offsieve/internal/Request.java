@@ -1,0 +1,101 @@
+package io.offsieve.internal;
+
+import io.offsieve.FilterKind;
+import java.util.Locale;
+
+/**
+ * What the user asked for. Files are matched against this and not against geometry, so a release that plans
+ * better still opens them.
+ *
+ * @param windowMillis how long keys are remembered, or 0 for good
+ * @param parameter a cap's highest limit, or the doublings a quotient filter keeps in reserve
+ */
+public record Request(
+        FilterKind kind, long keys, double rate, long seed, long windowMillis, long parameter, Notes notes) {
+    public static final long MAX_KEYS = 1_000_000_000_000L;
+    public static final double MIN_RATE = 1e-15;
+
+    public Request {
+        if (keys < 0 || keys > MAX_KEYS) {
+            throw badKeys(keys);
+        }
+        if (!(rate >= MIN_RATE && rate < 1)) {
+            throw new IllegalArgumentException(
+                    "false-positive rate must be at least 1e-15 and below 1, but is " + rate);
+        }
+        double floor = Mix.digestFloor(keys);
+        if (rate <= floor) {
+            throw new IllegalArgumentException(String.format(
+                    Locale.ROOT,
+                    "false-positive rate %s is below the floor of %.2g that 64-bit digests set for %d keys",
+                    rate,
+                    floor,
+                    keys));
+        }
+    }
+
+    public static Request of(FilterKind kind, long keys, double rate) {
+        if (keys < 1) {
+            throw badKeys(keys);
+        }
+        return new Request(kind, keys, rate, 0, 0, 0, Notes.NONE);
+    }
+
+    private static IllegalArgumentException badKeys(long keys) {
+        return new IllegalArgumentException("keys must be from 1 to 1e12, but is " + keys);
+    }
+
+    public Request withSeed(long changed) {
+        return new Request(kind, keys, rate, changed, windowMillis, parameter, notes);
+    }
+
+    public Request withNotes(Notes changed) {
+        return new Request(kind, keys, rate, seed, windowMillis, parameter, changed);
+    }
+
+    public Request withParameter(long changed) {
+        return new Request(kind, keys, rate, seed, windowMillis, changed, notes);
+    }
+
+    public Request withWindow(long millis) {
+        return new Request(kind, keys, rate, seed, millis, parameter, notes);
+    }
+
+    public Request resized(FilterKind otherKind, long otherKeys, double otherRate) {
+        return new Request(otherKind, otherKeys, otherRate, seed, windowMillis, parameter, notes);
+    }
+
+    /** The part of the rate that a table may spend; colliding digests take the rest. */
+    public double tableRate() {
+        return rate - Mix.digestFloor(keys);
+    }
+
+    /** Labels and the source column do not change what a key means, so they may differ. */
+    public boolean describesSameFilterAs(Request other) {
+        return kind == other.kind
+                && keys == other.keys
+                && rate == other.rate
+                && seed == other.seed
+                && windowMillis == other.windowMillis
+                && parameter == other.parameter
+                && preparesKeysAs(other);
+    }
+
+    boolean preparesKeysAs(Request other) {
+        return notes.recipe().form() == other.notes.recipe().form()
+                && notes.recipe().lowerCase() == other.notes.recipe().lowerCase();
+    }
+
+    public IllegalArgumentException unreachable() {
+        return new IllegalArgumentException("a " + kind + " filter cannot reach a false-positive rate of " + rate
+                + " for " + keys + " keys within its limits");
+    }
+
+    @Override
+    public String toString() {
+        return kind + "(keys=" + keys + ", rate=" + rate + ", seed=" + seed
+                + (windowMillis == 0 ? "" : ", window=" + windowMillis + "ms")
+                + (parameter == 0 ? "" : (kind == FilterKind.CAP ? ", maxLimit=" : ", doublings=") + parameter)
+                + ", recipe=" + notes.recipe() + ")";
+    }
+}

@@ -1,0 +1,102 @@
+package io.offsieve.internal;
+
+import io.offsieve.FilterFileException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/**
+ * Striped counters by which readers notice that keys moved under them. They only rise, so an unchanged sum means
+ * that none changed.
+ *
+ * @param stripes a power of two, from the body's start
+ * @param spacing bytes from one to the next
+ */
+public record Versions(int stripes, int spacing) {
+    private static final int COPY_CHUNK = 1 << 20;
+    private static final long LEASE_NANOS = 200_000_000;
+    private static final long PATIENCE_NANOS = 10_000_000_000L;
+
+    public long bytes() {
+        return (long) stripes * spacing;
+    }
+
+    public long offset(long stripe) {
+        return (stripe & (stripes - 1)) * spacing;
+    }
+
+    /** Ordered against the reads before and after it. */
+    public long sum(Words words) {
+        VarHandle.acquireFence();
+        long sum = 0;
+        for (int stripe = 0; stripe < stripes; stripe++) {
+            sum += words.get(offset(stripe));
+        }
+        VarHandle.acquireFence();
+        return sum;
+    }
+
+    public boolean allEven(Words words) {
+        long seen = 0;
+        for (int stripe = 0; stripe < stripes; stripe++) {
+            seen |= words.get(offset(stripe));
+        }
+        return (seen & 1) == 0;
+    }
+
+    /**
+     * Copies the body at a time when no key moves. The versions alone make that safe. To make it likely, a writable
+     * handle asks movers to pause, by a lease that lapses if this thread dies or stalls.
+     *
+     * @param settled a further check of the copy
+     */
+    public Words stableCopy(Image image, Arena arena, Predicate<Words> settled) {
+        Words body = image.body();
+        Words copy = new Words(arena.allocate(body.bytes(), Layout.LINE), Access.SINGLE_THREAD);
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
+        try {
+            for (int tries = 0; tries < 4 || System.nanoTime() - deadline < 0; tries++) {
+                long before = sum(body);
+                for (long at = 0; at < body.bytes(); at += COPY_CHUNK) {
+                    requestPause(image, System.nanoTime() | 1);
+                    MemorySegment.copy(body.segment(), at, copy.segment(), at, Math.min(COPY_CHUNK, body.bytes() - at));
+                }
+                if (settled.test(copy) && sum(body) == before) {
+                    return copy;
+                }
+            }
+        } finally {
+            requestPause(image, 0);
+        }
+        throw new FilterFileException(
+                image.region().name()
+                        + " keeps changing; to copy it beside busy writers, open it for writing, which lets the copy pause them");
+    }
+
+    private static void requestPause(Image image, long lease) {
+        if (!image.control().isReadOnly()) {
+            image.control().setRelease(Control.PAUSE, lease);
+        }
+    }
+
+    /** Called before moving keys. */
+    public static void yieldToCopy(Words control) {
+        if (control.get(Control.PAUSE) != 0) {
+            awaitLease(control);
+        }
+    }
+
+    private static void awaitLease(Words control) {
+        for (long lease; (lease = control.getVolatile(Control.PAUSE)) != 0; ) {
+            long deadline = System.nanoTime() + LEASE_NANOS;
+            while (control.getVolatile(Control.PAUSE) == lease) {
+                if (System.nanoTime() - deadline > 0) {
+                    control.replace(Control.PAUSE, lease, 0);
+                }
+                LockSupport.parkNanos(20_000);
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package io.offsieve.internal;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only way that algorithms touch memory: little-endian words at byte offsets, updated atomically or with plain
+ * stores. That choice is the whole difference between the thread-safe and the single-thread mode.
+ *
+ * <p>An operation starts with {@link #beginRead} or {@link #beginWrite}, and then reads plainly. The opaque read in
+ * those two is a compiler barrier, so no word is carried over from an earlier call and a polling loop ends (see the
+ * stress suite {@code PollingReaderEnds}). One barrier per operation, not one per word, lets the JIT share the
+ * segment's checks between the words of a key, and hoist them out of a batch.
+ */
+public final class Words {
+    private static final ValueLayout.OfLong PLAIN = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle ATOMIC =
+            ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
+    private static final VarHandle CLOSED;
+    private static final int PAGE = 4096;
+
+    static {
+        try {
+            CLOSED = MethodHandles.lookup().findVarHandle(Words.class, "closed", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private final MemorySegment segment;
+    private final boolean atomic;
+    private final boolean readOnly;
+    private @Nullable Thread soleWriter;
+
+    private boolean closed;
+
+    public Words(MemorySegment segment, Access access) {
+        this.segment = segment;
+        this.atomic = access == Access.SHARED;
+        this.readOnly = access == Access.READ_ONLY;
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    public long bytes() {
+        return segment.byteSize();
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    public void beginRead() {
+        if ((boolean) CLOSED.getOpaque(this)) {
+            throw new IllegalStateException("the filter is closed");
+        }
+    }
+
+    /** For words that never change, which need no barrier. */
+    public void beginReadOfConstant() {
+        if (closed) {
+            beginRead();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void beginWrite() {
+        beginRead();
+        if (!atomic && soleWriter != Thread.currentThread()) {
+            becomeSoleWriter();
+        }
+    }
+
+    private synchronized void becomeSoleWriter() {
+        if (readOnly) {
+            throw new IllegalStateException("the filter is open read-only");
+        }
+        if (soleWriter != null) {
+            throw new WrongThreadException("this single-thread filter is written by " + soleWriter);
+        }
+        soleWriter = Thread.currentThread();
+    }
+
+    /** Any alignment will do, so that a sealed filter can lie anywhere in a larger file. */
+    public long get(long offset) {
+        return segment.get(PLAIN, offset);
+    }
+
+    public byte getByte(long offset) {
+        return segment.get(ValueLayout.JAVA_BYTE, offset);
+    }
+
+    /** A read that no later read passes. */
+    public long getAcquire(long offset) {
+        long value = get(offset);
+        VarHandle.acquireFence();
+        return value;
+    }
+
+    /** A read that passes no earlier read; it validates them. */
+    public long getAfterReads(long offset) {
+        VarHandle.acquireFence();
+        return get(offset);
+    }
+
+    public void set(long offset, long value) {
+        segment.set(PLAIN, offset, value);
+    }
+
+    /** A store that follows every earlier access, and precedes every later store. */
+    public void setOrdered(long offset, long value) {
+        VarHandle.releaseFence();
+        set(offset, value);
+        VarHandle.storeStoreFence();
+    }
+
+    /** A read that is ordered after this thread's atomic writes. Writers only: it needs alignment. */
+    public long getVolatile(long offset) {
+        return (long) ATOMIC.getVolatile(segment, offset);
+    }
+
+    /** A store that follows every earlier access. */
+    public void setRelease(long offset, long value) {
+        ATOMIC.setRelease(segment, offset, value);
+    }
+
+    /**
+     * A store that the compiler keeps in program order. That is all a journal needs to outlive a kill, since the
+     * processor completes every store that it has begun.
+     */
+    public void setInProgramOrder(long offset, long value) {
+        ATOMIC.setOpaque(segment, offset, value);
+    }
+
+    /** Replaces a value that the caller has just read; a sole writer cannot have been overtaken. */
+    public boolean replace(long offset, long seen, long value) {
+        if (atomic) {
+            return ATOMIC.compareAndSet(segment, offset, seen, value);
+        }
+        set(offset, value);
+        return true;
+    }
+
+    /** Sets bits. In shared memory, bits that are all set already cost no write, so the line stays shared. */
+    public void or(long offset, long mask) {
+        long seen = get(offset);
+        if (!atomic) {
+            set(offset, seen | mask);
+        } else if ((mask & ~seen) != 0 && !ATOMIC.compareAndSet(segment, offset, seen, seen | mask)) {
+            long _ = (long) ATOMIC.getAndBitwiseOr(segment, offset, mask);
+        }
+    }
+
+    public void and(long offset, long mask) {
+        long seen;
+        do {
+            seen = get(offset);
+        } while ((seen & ~mask) != 0 && !replace(offset, seen, seen & mask));
+    }
+
+    /** Adds, ordered against the stores before and after it. */
+    public void add(long offset, long delta) {
+        if (atomic) {
+            long _ = (long) ATOMIC.getAndAdd(segment, offset, delta);
+        } else {
+            setOrdered(offset, get(offset) + delta);
+        }
+    }
+
+    /** Faults in every page, for writing too where the handle may write. */
+    public void preTouch() {
+        if (segment.isMapped()) {
+            segment.load();
+        }
+        for (long offset = 0; !readOnly && offset < bytes(); offset += PAGE) {
+            long _ = (long) ATOMIC.getAndAdd(segment, offset, 0L);
+        }
+    }
+
+    void close() {
+        CLOSED.setVolatile(this, true);
+    }
+}

@@ -1,0 +1,112 @@
+package io.offsieve.learned;
+
+import io.offsieve.FilterStats;
+import io.offsieve.Keys;
+import io.offsieve.LearnedFilter;
+import io.offsieve.fuse.FuseLayout;
+import io.offsieve.fuse.FuseTable;
+import io.offsieve.internal.AbstractFilter;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.KeyParser;
+import io.offsieve.internal.Layout;
+import io.offsieve.internal.Utf8Buffer;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.LongStream;
+
+/**
+ * A {@link LearnedFilter}, partitioned as in Vaidya et al. (2021): a key's score picks a fuse table, narrow where
+ * members abound and wide where non-members do. Every member is in the table of its own score, so none is missed.
+ * No score goes unchecked; that gives the bound for any query which Mitzenmacher's sandwich (2018) gets from a
+ * filter in front, without the second probe.
+ */
+final class Learned extends AbstractFilter implements LearnedFilter {
+    private final LearnedLayout layout;
+    private final Model model;
+    private final FuseTable[] tables;
+    private final FuseTable[] tableOfBand = new FuseTable[Model.BANDS];
+
+    Learned(Image image, LearnedLayout layout) {
+        super(image);
+        this.layout = layout;
+        this.model = new Model(
+                words.segment().asSlice(Model.BANDS, 1L << layout.featureBits()).toArray(ValueLayout.JAVA_BYTE));
+        this.tables = new FuseTable[layout.tables()];
+        try {
+            long at = LearnedLayout.tablesAt(layout.featureBits(), tables.length);
+            for (int i = 0; i < tables.length; i++) {
+                long fieldsAt = LearnedLayout.tablesAt(layout.featureBits(), i);
+                FuseLayout table = FuseLayout.of(LongStream.range(0, 4)
+                        .map(f -> words.get(fieldsAt + f * Long.BYTES))
+                        .toArray());
+                tables[i] = new FuseTable(image.words(at, table.bodyBytes()), table);
+                at += table.bodyBytes();
+            }
+            Arrays.setAll(
+                    tableOfBand,
+                    band -> tables[(int) Layout.require("a band's table", words.getByte(band), 0, tables.length - 1L)]);
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            throw image.damaged(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public boolean mightContain(String text) {
+        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
+        byte[] bytes = buffer.bytesFor(text);
+        return mightContain(bytes, 0, buffer.lengthIn(bytes, text));
+    }
+
+    @Override
+    public boolean mightContain(byte[] utf8, int offset, int length) {
+        words.beginRead();
+        Objects.checkFromIndexSize(offset, length, utf8.length);
+        if (!recipe.lowerCase()) {
+            return probe(utf8, offset, length);
+        }
+        byte[] lower = KeyParser.lowerCase(utf8, offset, length);
+        return probe(lower, 0, KeyParser.lowerLength(lower, length));
+    }
+
+    private boolean probe(byte[] text, int offset, int length) {
+        return tableOfBand[model.band(text, offset, length)].mismatch(hash(Keys.of(text, offset, length))) == 0;
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        for (FuseTable table : tables) {
+            if (table.mismatch(hash(key)) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    protected long touch(long[] keys, int from, int to) {
+        return 0;
+    }
+
+    @Override
+    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+        return selectOneByOne(keys, from, to, hits, found);
+    }
+
+    @Override
+    public double heldOutRate() {
+        return layout.heldOutRate();
+    }
+
+    @Override
+    public double worstCaseRate() {
+        return layout.worstCaseRate();
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        words.beginRead();
+        return stats(1, (double) image.request().keys(), layout.heldOutRate(), false);
+    }
+}

@@ -1,0 +1,247 @@
+package io.offsieve.quotient;
+
+import io.offsieve.internal.Words;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Changes the slots, one writer at a time, so that another can finish the change if this one dies.
+ *
+ * <p>A change opens, closes or overwrites one slot. It is first written to the journal, and carried out from there
+ * alone. Shifting goes block by block, towards the block that has not been touched yet; each block is saved to the
+ * journal and rewritten from that copy, so the step can be repeated. All else sets absolute values. Recovery is
+ * thus the ordinary code, run again.
+ *
+ * <p>The versions of all blocks from the quotient's to the last one shifted are odd meanwhile. A reader checks only
+ * its home block's: a change for a later quotient lies behind its run, and one that reaches its run from an earlier
+ * quotient passes through its home block.
+ */
+final class Editor {
+    private static final long ACTION = QuotientLayout.VERSIONS.bytes();
+    private static final long QUOTIENT = ACTION + 8;
+    private static final long SLOT = ACTION + 16;
+    private static final long LAST = ACTION + 24;
+    private static final long VALUE = ACTION + 32;
+    /** Twice the blocks shifted, plus one if the next is saved. */
+    private static final long PROGRESS = ACTION + 40;
+
+    static final long SAVED_BLOCK = ACTION + 48;
+
+    private static final int OPEN = 1;
+    private static final int CLOSE = 2;
+    private static final int OVERWRITE = 4;
+    private static final int IS_COUNTER = 8;
+    private static final int ENDS_RUN = 16;
+    private static final int STARTS_RUN = 32;
+    private static final int STRIPE_SHIFT = 12;
+
+    private final Slots slots;
+    private final Words words;
+
+    Editor(Slots slots) {
+        this.slots = slots;
+        this.words = slots.words;
+    }
+
+    static long versionAt(long quotient) {
+        return QuotientLayout.VERSIONS.offset(quotient >>> STRIPE_SHIFT);
+    }
+
+    /** Returns false if there is no room; a count above 1 may then be added in part. */
+    boolean add(long fingerprint, long count) {
+        long quotient = fingerprint >>> slots.width;
+        long entry = slots.find(fingerprint);
+        long left = count;
+        if (entry < 0) {
+            entry = Math.max(quotient, slots.endOfRuns(quotient));
+            int starts = slots.flag(Slots.OCCUPIED, quotient) ? 0 : STARTS_RUN;
+            if (!open(quotient, entry, fingerprint & slots.maxValue, ENDS_RUN | starts)) {
+                return false;
+            }
+            left--;
+        }
+        while (left > 0) {
+            long last = slots.lastSlot(entry);
+            if (slots.isSaturated(entry, last)) {
+                return true;
+            }
+            long room = last == entry ? 0 : slots.maxValue - slots.value(last);
+            long step = Math.min(left, room == 0 ? slots.maxValue + 1 : room);
+            if (room > 0) {
+                apply(OVERWRITE, quotient, last, last, slots.value(last) + step);
+            } else if (!open(quotient, last + 1, step - 1, IS_COUNTER | endsRun(last))) {
+                return false;
+            }
+            left -= step;
+        }
+        return true;
+    }
+
+    boolean remove(long fingerprint) {
+        long entry = slots.find(fingerprint);
+        if (entry < 0) {
+            return false;
+        }
+        long quotient = fingerprint >>> slots.width;
+        long last = slots.lastSlot(entry);
+        if (last == entry || slots.value(last) == 0) {
+            close(quotient, last);
+        } else if (!slots.isSaturated(entry, last)) {
+            apply(OVERWRITE, quotient, last, last, slots.value(last) - 1);
+        }
+        return true;
+    }
+
+    private int endsRun(long slot) {
+        return slots.flag(Slots.RUN_END, slot) ? ENDS_RUN : 0;
+    }
+
+    private boolean open(long quotient, long slot, long value, int flags) {
+        // A spill cannot exceed the distance that is shifted over.
+        long limit = Math.min(slots.end, quotient + Slots.MAX_SPILL);
+        long free = slot;
+        for (long taken; free < limit && (taken = slots.endOfRuns(free)) > free; ) {
+            free = taken;
+        }
+        if (free >= limit) {
+            return false;
+        }
+        apply(OPEN | flags, quotient, slot, free, value);
+        return true;
+    }
+
+    private void close(long quotient, long slot) {
+        // Later runs move up, as far as the first that is at home.
+        long stop = slot + 1;
+        for (long taken; (taken = slots.endOfRuns(stop - 1)) > stop; ) {
+            stop = taken;
+        }
+        apply(CLOSE | endsRun(slot) | (slots.startsRun(quotient, slot) ? STARTS_RUN : 0), quotient, slot, stop - 1, 0);
+    }
+
+    private void apply(int action, long quotient, long slot, long last, long value) {
+        words.set(QUOTIENT, quotient);
+        words.set(SLOT, slot);
+        words.set(LAST, last);
+        words.set(VALUE, value);
+        words.set(PROGRESS, 0);
+        words.setInProgramOrder(ACTION, action);
+        carryOut(action, quotient, slot, last, value, 0);
+    }
+
+    boolean hasUnfinishedChange() {
+        return words.get(ACTION) != 0;
+    }
+
+    /** Returns false if the journal makes no sense. */
+    boolean finishChange() {
+        long quotient = words.get(QUOTIENT);
+        long slot = words.get(SLOT);
+        long last = words.get(LAST);
+        long progress = words.get(PROGRESS);
+        if (quotient < 0 || slot < quotient || last < slot || last >= slots.end || progress < 0) {
+            return false;
+        }
+        carryOut((int) words.get(ACTION), quotient, slot, last, words.get(VALUE), progress);
+        return true;
+    }
+
+    void forgetChange() {
+        words.segment().asSlice(ACTION, SAVED_BLOCK - ACTION + slots.blockBytes).fill((byte) 0);
+    }
+
+    private void carryOut(int action, long quotient, long slot, long last, long value, long progress) {
+        setVersions(quotient, last, 0);
+        VarHandle.storeStoreFence();
+        boolean opening = (action & OPEN) != 0;
+        if (last > slot) {
+            shift(opening, opening ? slot + 1 : slot, opening ? last : last - 1, progress);
+        }
+        if ((action & CLOSE) != 0) {
+            fill(last, 0, false, false);
+            if ((action & (ENDS_RUN | STARTS_RUN)) == ENDS_RUN) {
+                setFlag(Slots.RUN_END, slot - 1, true);
+            } else if ((action & ENDS_RUN) != 0) {
+                setFlag(Slots.OCCUPIED, quotient, false);
+            }
+        } else if (opening) {
+            fill(slot, value, (action & ENDS_RUN) != 0, (action & IS_COUNTER) != 0);
+            boolean starts = (action & STARTS_RUN) != 0;
+            setFlag(starts ? Slots.OCCUPIED : Slots.RUN_END, starts ? quotient : slot - 1, starts);
+        } else {
+            setField(slots.valueAt(slot), slots.maxValue, value);
+        }
+        for (long first = (quotient | 63) + 1; first <= last; first += Long.SIZE) {
+            setField(
+                    slots.spillAt(first) * Byte.SIZE, Slots.MAX_SPILL, Math.max(0, slots.endOfRuns(first - 1) - first));
+        }
+        VarHandle.storeStoreFence();
+        setVersions(quotient, last, 1);
+        words.setInProgramOrder(ACTION, 0);
+    }
+
+    private void setVersions(long from, long to, int pastOdd) {
+        for (long at = from >>> STRIPE_SHIFT; at <= to >>> STRIPE_SHIFT; at++) {
+            long offset = QuotientLayout.VERSIONS.offset(at);
+            words.set(offset, (words.get(offset) | 1) + pastOdd);
+        }
+    }
+
+    /** Gives each slot from {@code from} to {@code to} its lower neighbour's content, or else its higher one's. */
+    private void shift(boolean up, long from, long to, long progress) {
+        long blocks = (to >>> 6) - (from >>> 6) + 1;
+        for (long step = progress >>> 1; step < blocks; step++) {
+            long first = (up ? (to >>> 6) - step : (from >>> 6) + step) << 6;
+            long block = slots.blockAt(first);
+            if (progress != 2 * step + 1) {
+                for (int at = Slots.RUN_END; at < slots.blockBytes; at += Long.BYTES) {
+                    words.set(SAVED_BLOCK + at, words.get(block + at));
+                }
+                words.setInProgramOrder(PROGRESS, 2 * step + 1);
+            }
+            int low = (int) Math.max(0, from - first);
+            int high = (int) Math.min(63, to - first) + 1;
+            shiftPlane(up, block, Slots.RUN_END, 1, low, high);
+            shiftPlane(up, block, Slots.COUNTER, 1, low, high);
+            shiftPlane(up, block, Slots.REMAINDERS, slots.width, low, high);
+            words.setInProgramOrder(PROGRESS, 2 * step + 2);
+        }
+    }
+
+    /** A plane of fields that are {@code width} bits wide is also {@code width} words long. */
+    private void shiftPlane(boolean up, long block, int plane, int width, int low, int high) {
+        int firstBit = low * width;
+        int lastBit = high * width - 1;
+        for (int word = firstBit >>> 6; word <= lastBit >>> 6; word++) {
+            long at = plane + (long) word * Long.BYTES;
+            long old = words.get(SAVED_BLOCK + at);
+            long shifted;
+            if (up) {
+                long below = word > 0
+                        ? SAVED_BLOCK + at - Long.BYTES
+                        : block - slots.blockBytes + plane + (width - 1L) * Long.BYTES;
+                shifted = old << width | words.get(below) >>> -width;
+            } else {
+                long above = word < width - 1 ? SAVED_BLOCK + at + Long.BYTES : block + slots.blockBytes + plane;
+                shifted = old >>> width | words.get(above) << -width;
+            }
+            long mask =
+                    (word == firstBit >>> 6 ? -1L << firstBit : -1) & (word == lastBit >>> 6 ? -1L >>> ~lastBit : -1);
+            words.set(block + at, old ^ ((old ^ shifted) & mask));
+        }
+    }
+
+    private void fill(long slot, long value, boolean endsRun, boolean isCounter) {
+        setField(slots.valueAt(slot), slots.maxValue, value);
+        setFlag(Slots.RUN_END, slot, endsRun);
+        setFlag(Slots.COUNTER, slot, isCounter);
+    }
+
+    private void setFlag(int plane, long slot, boolean on) {
+        long at = slots.blockAt(slot) + plane;
+        words.set(at, (words.get(at) & ~(1L << slot)) | (on ? 1L : 0L) << slot);
+    }
+
+    private void setField(long bit, long mask, long value) {
+        words.set(bit >>> 3, (words.get(bit >>> 3) & ~(mask << (bit & 7))) | (value & mask) << (bit & 7));
+    }
+}

@@ -1,0 +1,228 @@
+package io.offsieve.quotient;
+
+import io.offsieve.FilterStats;
+import io.offsieve.MembershipFilter;
+import io.offsieve.QuotientFilter;
+import io.offsieve.internal.AbstractRemovableFilter;
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Derivable;
+import io.offsieve.internal.Draft;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.Layout;
+import io.offsieve.internal.Mix;
+import io.offsieve.internal.Request;
+import io.offsieve.internal.Versions;
+import io.offsieve.internal.Words;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * A {@link QuotientFilter}: {@link Slots} that one {@link Editor} at a time changes, read optimistically.
+ *
+ * <p>A reader that keeps finding its stripe in mid-change, as beside a paused or dead writer, answers "present"
+ * rather than wait. That is a false positive at worst.
+ */
+final class Quotient extends AbstractRemovableFilter implements QuotientFilter, Derivable {
+    private static final int READ_ATTEMPTS = 4096;
+    private static final Versions VERSIONS = QuotientLayout.VERSIONS;
+
+    private final QuotientLayout layout;
+    private final long fingerprints;
+    private final Slots slots;
+    private final Editor editor;
+    private final Turn turn;
+
+    Quotient(Image image, QuotientLayout layout) {
+        super(image);
+        this.layout = layout;
+        this.fingerprints = layout.fingerprints();
+        this.slots = new Slots(words, layout);
+        this.editor = new Editor(slots);
+        this.turn = new Turn(image);
+        if (!words.isReadOnly() && editor.hasUnfinishedChange() && turn.tryTake()) {
+            try {
+                recover(editor);
+            } finally {
+                turn.give();
+            }
+        }
+    }
+
+    private void recover(Editor interrupted) {
+        if (interrupted.hasUnfinishedChange() && !interrupted.finishChange()) {
+            throw image.damaged("its journal is out of range");
+        }
+    }
+
+    private long fingerprint(long key) {
+        return Mix.scale(hash(key), fingerprints);
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        return read(key, false) != 0;
+    }
+
+    @Override
+    public long count(long key) {
+        return read(key, true);
+    }
+
+    private long read(long key, boolean exact) {
+        words.beginRead();
+        long fingerprint = fingerprint(key);
+        long versionAt = Editor.versionAt(fingerprint >>> slots.width);
+        for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+            long version = words.getAcquire(versionAt);
+            if ((version & 1) == 0) {
+                long entry = slots.find(fingerprint);
+                long count = entry < 0 ? 0 : exact ? slots.count(entry) : 1;
+                if (words.getAfterReads(versionAt) == version) {
+                    return count;
+                }
+            }
+            Thread.onSpinWait();
+        }
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public boolean tryAdd(long key) {
+        return write(fingerprint(key), 1);
+    }
+
+    @Override
+    public void add(long key) {
+        if (!tryAdd(key)) {
+            throw full(0, 0);
+        }
+    }
+
+    @Override
+    public boolean remove(long key) {
+        return write(fingerprint(key), -1);
+    }
+
+    private boolean write(long fingerprint, long delta) {
+        words.beginWrite();
+        turn.take();
+        try {
+            recover(editor);
+            return delta < 0 ? editor.remove(fingerprint) : editor.add(fingerprint, delta);
+        } finally {
+            turn.give();
+        }
+    }
+
+    @Override
+    protected long touch(long[] keys, int from, int to) {
+        long seen = 0;
+        for (int i = from; i < to; i++) {
+            seen += slots.touch(fingerprint(keys[i]));
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+        long versions = VERSIONS.sum(words);
+        int total = found;
+        for (int i = from; i < to; i++) {
+            hits[total] = i;
+            total += (int) (~slots.find(fingerprint(keys[i])) >>> 63);
+        }
+        return VERSIONS.allEven(words) && VERSIONS.sum(words) == versions
+                ? total
+                : selectOneByOne(keys, from, to, hits, found);
+    }
+
+    @Override
+    protected int addStage(long[] keys, int from, int to) {
+        int i = from;
+        while (i < to && tryAdd(keys[i])) {
+            i++;
+        }
+        return i;
+    }
+
+    /** Slots that nobody changes, with no change half made. */
+    private Slots settled(Arena scratch) {
+        words.beginRead();
+        if (image.header().sealed()) {
+            return slots;
+        }
+        // Odd versions with nothing changing mean a dead or paused writer, whose change the copy can finish.
+        Words copy = VERSIONS.stableCopy(
+                image,
+                scratch,
+                taken -> VERSIONS.allEven(taken) || taken.segment().mismatch(words.segment()) < 0);
+        Slots settled = new Slots(copy, layout);
+        Editor copyEditor = new Editor(settled);
+        if (!VERSIONS.allEven(copy)) {
+            recover(copyEditor);
+        }
+        copyEditor.forgetChange();
+        return settled;
+    }
+
+    @Override
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        return List.of(settled(scratch).words.segment());
+    }
+
+    @Override
+    protected boolean canTakeFrom(Layout other) {
+        return other instanceof QuotientLayout theirs && theirs.fingerprints() == fingerprints;
+    }
+
+    @Override
+    public void union(MembershipFilter other) {
+        words.beginWrite();
+        try (Arena scratch = Arena.ofConfined()) {
+            compatible(other, Quotient.class).settled(scratch).forEach((fingerprint, count, used) -> {
+                if (!write(fingerprint, count)) {
+                    throw full(0, 0);
+                }
+            });
+        }
+    }
+
+    @Override
+    public Draft derive() {
+        if (layout.remainderBits() == QuotientLayout.MIN_REMAINDER_BITS) {
+            throw new IllegalArgumentException("the filter cannot double again: its remainders have no bit to spare");
+        }
+        Request old = image.request();
+        double rate = old.parameter() > 0 ? old.rate() : Math.min(2 * old.rate(), Math.nextDown(1.0));
+        Request request = old.resized(old.kind(), 2 * old.keys(), rate).withParameter(Math.max(0, old.parameter() - 1));
+        QuotientLayout doubled = new QuotientLayout(2 * layout.quotients(), layout.remainderBits() - 1);
+        return new Draft(Header.of(request, doubled), body -> {
+            Editor target = new Editor(new Slots(new Words(body, Access.SINGLE_THREAD), doubled));
+            try (Arena scratch = Arena.ofConfined()) {
+                settled(scratch).forEach((fingerprint, count, used) -> {
+                    if (!target.add(fingerprint, count)) {
+                        throw full(0, 0);
+                    }
+                });
+            }
+        });
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        words.beginRead();
+        long[] keysAndSlots = new long[2];
+        slots.forEach((fingerprint, count, used) -> {
+            keysAndSlots[0]++;
+            keysAndSlots[1] += used;
+        });
+        double load = (double) keysAndSlots[1] / layout.quotients();
+        return stats(
+                Math.min(1, load),
+                (double) keysAndSlots[0],
+                layout.rate(keysAndSlots[0]),
+                load > QuotientLayout.RATED_LOAD + 0.01);
+    }
+}

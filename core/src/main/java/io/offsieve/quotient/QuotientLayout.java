@@ -1,0 +1,99 @@
+package io.offsieve.quotient;
+
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.Layout;
+import io.offsieve.internal.Request;
+import io.offsieve.internal.Versions;
+
+/**
+ * Version stripes, a journal, each block's spill, and the blocks; see {@link Slots}.
+ *
+ * @param quotients the home slots, any number of them
+ */
+public record QuotientLayout(long quotients, int remainderBits) implements Layout {
+    static final Versions VERSIONS = new Versions(32, Long.BYTES);
+    static final double RATED_LOAD = 0.96;
+    static final int MIN_REMAINDER_BITS = 2;
+
+    // Runs may spill past the last home slot. At the rated load, one table in 1e9 needs more than this.
+    private static final int TAIL_BLOCKS = 4;
+
+    public QuotientLayout {
+        Layout.require("remainder bits", remainderBits, MIN_REMAINDER_BITS, 56);
+        Layout.require("quotients", quotients, 1, Math.min(MAX_BYTES * 2, Long.MAX_VALUE >>> remainderBits));
+    }
+
+    public static QuotientLayout of(long[] fields) {
+        return new QuotientLayout(fields[0], Math.toIntExact(fields[1]));
+    }
+
+    public static QuotientLayout plan(Request request) {
+        QuotientLayout best = null;
+        // Each doubling takes a bit, and the wider table must still pay for its own digest collisions.
+        double rate = request.tableRate() / (1L << request.parameter());
+        for (int bits = 6 + (int) request.parameter(); bits <= 56; bits++) {
+            double quotients = Math.ceil(request.keys() * Math.max(1 / RATED_LOAD, 1 / rate / (1L << bits)));
+            if (quotients <= Math.min(MAX_BYTES * 2, Long.MAX_VALUE >>> bits)) {
+                QuotientLayout layout = new QuotientLayout((long) quotients, bits);
+                best = best == null || layout.bodyBytes() < best.bodyBytes() ? layout : best;
+            }
+        }
+        if (best == null) {
+            throw request.unreachable();
+        }
+        return best;
+    }
+
+    /** The range of fingerprints, which doubling keeps. */
+    long fingerprints() {
+        return quotients << remainderBits;
+    }
+
+    long blocks() {
+        return Math.ceilDiv(quotients, Long.SIZE) + TAIL_BLOCKS;
+    }
+
+    int blockBytes() {
+        return (3 + remainderBits) * Long.BYTES;
+    }
+
+    long spillsAt() {
+        return Editor.SAVED_BLOCK + blockBytes();
+    }
+
+    long blocksAt() {
+        return Layout.wholeLines(spillsAt() + blocks() * Short.BYTES + Long.BYTES);
+    }
+
+    @Override
+    public long[] fields() {
+        return new long[] {quotients, remainderBits};
+    }
+
+    /** Four spare words follow the last block, for reads that run past it. */
+    @Override
+    public long bodyBytes() {
+        return Layout.wholeLines(blocksAt() + blocks() * blockBytes() + 4 * Long.BYTES);
+    }
+
+    @Override
+    public double rate(long keys) {
+        return -Math.expm1(-(double) keys / fingerprints());
+    }
+
+    @Override
+    public int cacheLines() {
+        return 3;
+    }
+
+    @Override
+    public MembershipFilter attach(Image image) {
+        return new Quotient(image, this);
+    }
+
+    @Override
+    public String toString() {
+        return quotients + " slots with " + remainderBits + "-bit remainders";
+    }
+}

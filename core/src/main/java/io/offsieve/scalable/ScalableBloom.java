@@ -1,0 +1,231 @@
+package io.offsieve.scalable;
+
+import io.offsieve.FilterFullException;
+import io.offsieve.FilterStats;
+import io.offsieve.ScalableBloomFilter;
+import io.offsieve.bloom.BloomLayout;
+import io.offsieve.bloom.BloomTable;
+import io.offsieve.bloom.Census;
+import io.offsieve.internal.AbstractMutableFilter;
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Bits;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.Layout;
+import io.offsieve.internal.Mix;
+import io.offsieve.internal.Words;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link ScalableBloomFilter}.
+ *
+ * <p>Any writer that finds the newest stage full grows the filter: it extends the storage, which is safe to do
+ * twice, and publishes the stage by one compare-and-set on its directory word. So nobody waits for a grower in
+ * another process, and a killed one leaves only spare zeros at the end. Every operation first reads the next
+ * directory word; an add to a stage follows that stage's publication, so a later look-up finds both. The first
+ * operation in each process to meet a new stage maps it, and that alone takes a lock and makes system calls.
+ */
+final class ScalableBloom extends AbstractMutableFilter implements ScalableBloomFilter {
+    private record Stage(
+            int index,
+            BloomTable table,
+            long end,
+            long capacity,
+            long sampling,
+            @Nullable Stage older) {}
+
+    // A racy read is safe: stages are immutable, and a stale one is caught by the directory check.
+    private Stage newest;
+
+    ScalableBloom(Image image, BloomLayout first) {
+        super(image);
+        this.newest = map(null, first);
+        catchUp();
+    }
+
+    private Stage map(@Nullable Stage older, BloomLayout layout) {
+        int index = older == null ? 0 : older.index + 1;
+        long start = older == null ? ScalableLayout.TABLES : older.end;
+        long capacity = ScalableLayout.capacity(image.request(), index);
+        BloomTable table = new BloomTable(image.words(start, layout.bodyBytes()), layout);
+        return new Stage(index, table, start + layout.bodyBytes(), capacity, ScalableLayout.sampling(capacity), older);
+    }
+
+    /** A stage's directory word describes its successor. */
+    private static long successorAt(Stage stage) {
+        return (long) stage.index * Long.BYTES;
+    }
+
+    private static long countAt(Stage stage) {
+        return ScalableLayout.COUNTS + successorAt(stage);
+    }
+
+    private Stage newest() {
+        Stage stage = newest;
+        return words.get(successorAt(stage)) == 0 ? stage : catchUp();
+    }
+
+    private synchronized Stage catchUp() {
+        for (long entry; (entry = words.getAcquire(successorAt(newest))) != 0; ) {
+            try {
+                Layout.require("stages", newest.index + 2L, 1, ScalableLayout.MAX_STAGES);
+                newest = map(newest, ScalableLayout.stage(entry));
+            } catch (IllegalArgumentException e) {
+                throw image.damaged(String.valueOf(e.getMessage()));
+            }
+        }
+        return newest;
+    }
+
+    private synchronized boolean grow(Stage full) {
+        if (catchUp().index > full.index) {
+            return true;
+        }
+        try {
+            Layout.require("stages", full.index + 2L, 1, ScalableLayout.MAX_STAGES);
+            BloomLayout next = ScalableLayout.planStage(image.request(), full.index + 1);
+            image.reserve(Layout.requireFits((double) (full.end + next.bodyBytes())));
+            words.replace(successorAt(full), 0, ScalableLayout.entry(next));
+            return true;
+        } catch (IllegalArgumentException | FilterFullException atALimit) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return contains(newest(), hash(key));
+    }
+
+    private static boolean contains(Stage newest, long hash) {
+        for (Stage stage = newest; stage != null; stage = stage.older) {
+            if (stage.table.missing(hash) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void add(long key) {
+        words.beginWrite();
+        if (!tryAdd(hash(key))) {
+            throw full(0, 0);
+        }
+    }
+
+    private boolean tryAdd(long hash) {
+        Stage stage = newest();
+        if (contains(stage, hash)) {
+            return true;
+        }
+        while (words.get(countAt(stage)) >= stage.capacity) {
+            if (!grow(stage)) {
+                return false;
+            }
+            stage = catchUp();
+        }
+        if ((Mix.next(~hash) & (stage.sampling - 1)) == 0) {
+            words.add(countAt(stage), stage.sampling);
+        }
+        stage.table.add(hash);
+        return true;
+    }
+
+    @Override
+    protected long touch(long[] keys, int from, int to) {
+        long seen = 0;
+        for (Stage stage = newest; stage != null && outgrowsCache(stage.end); stage = stage.older) {
+            BloomTable table = stage.table;
+            for (int i = from; i < to; i++) {
+                seen += table.touch(hash(keys[i]));
+            }
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+        Stage first = newest();
+        int total = found;
+        for (int i = from; i < to; i++) {
+            long hash = hash(keys[i]);
+            int hit = Bits.oneIfZero(first.table.missing(hash));
+            for (Stage stage = first.older; stage != null; stage = stage.older) {
+                hit |= Bits.oneIfZero(stage.table.missing(hash));
+            }
+            hits[total] = i;
+            total += hit;
+        }
+        return total;
+    }
+
+    @Override
+    protected int addStage(long[] keys, int from, int to) {
+        int i = from;
+        while (i < to && tryAdd(hash(keys[i]))) {
+            i++;
+        }
+        return i;
+    }
+
+    @Override
+    public int stages() {
+        return tables().size();
+    }
+
+    @Override
+    protected long bodyBytes() {
+        return newest().end;
+    }
+
+    private List<BloomTable> tables() {
+        words.beginRead();
+        List<BloomTable> tables = new ArrayList<>();
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            tables.addFirst(stage.table);
+        }
+        return tables;
+    }
+
+    @Override
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        List<BloomTable> tables = tables();
+        Words directory = new Words(scratch.allocate(ScalableLayout.TABLES), Access.SINGLE_THREAD);
+        List<MemorySegment> pieces = new ArrayList<>(List.of(directory.segment()));
+        // Stages published from here on hold no key acknowledged before the snapshot, and are left out.
+        for (int i = 0; i < tables.size(); i++) {
+            long at = (long) i * Long.BYTES;
+            directory.set(at, i + 1 < tables.size() ? words.get(at) : 0);
+            directory.set(ScalableLayout.COUNTS + at, words.get(ScalableLayout.COUNTS + at));
+            pieces.add(tables.get(i).words().segment());
+        }
+        return pieces;
+    }
+
+    @Override
+    public void preTouch() {
+        super.preTouch();
+        tables().forEach(table -> table.words().preTouch());
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        double setBytes = 0;
+        double bytes = 0;
+        double keys = 0;
+        double rate = 0;
+        for (BloomTable table : tables()) {
+            Census census = table.census();
+            setBytes += census.fill() * table.words().bytes();
+            bytes += table.words().bytes();
+            keys += census.keys();
+            rate += (1 - rate) * census.rate();
+        }
+        return stats(setBytes / bytes, keys, rate, false);
+    }
+}

@@ -1,0 +1,67 @@
+package io.offsieve.window;
+
+import io.offsieve.FilterStats;
+import io.offsieve.internal.AbstractFilter;
+import io.offsieve.internal.Image;
+
+/** What a deduplicator and a frequency cap share: all but the verb. */
+abstract class GrantFilter extends AbstractFilter {
+    private static final double CROWDED = 0.88;
+
+    final GrantTable table;
+    private final GrantLayout layout;
+
+    GrantFilter(Image image, GrantLayout layout) {
+        super(image);
+        this.layout = layout;
+        this.table = new GrantTable(words, layout, image.clock());
+    }
+
+    final boolean grant(long key, int limit) {
+        words.beginWrite();
+        table.tick();
+        int outcome = table.tryGrant(hash(key), limit);
+        if (outcome == GrantTable.NO_ROOM) {
+            throw full(0, 0);
+        }
+        return outcome == GrantTable.GRANTED;
+    }
+
+    public final int count(long key) {
+        words.beginRead();
+        return table.count(hash(key), table.millis());
+    }
+
+    @Override
+    public final boolean mightContain(long key) {
+        return count(key) > 0;
+    }
+
+    @Override
+    protected final long touch(long[] keys, int from, int to) {
+        long seen = 0;
+        for (int i = from; i < to; i++) {
+            seen += table.touch(hash(keys[i]));
+        }
+        return seen;
+    }
+
+    @Override
+    protected final int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+        long millis = table.millis();
+        int total = found;
+        for (int i = from; i < to; i++) {
+            hits[total] = i;
+            total += Integer.signum(table.count(hash(keys[i]), millis));
+        }
+        return total;
+    }
+
+    @Override
+    public final FilterStats computeStats() {
+        words.beginRead();
+        long live = table.liveSlots();
+        double fill = (double) live / GrantLayout.SLOTS / layout.buckets();
+        return stats(fill, (double) live, layout.rate(live), fill > CROWDED);
+    }
+}
