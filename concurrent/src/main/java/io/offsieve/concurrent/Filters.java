@@ -1,0 +1,150 @@
+package io.offsieve.concurrent;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.BuildSpec;
+import io.offsieve.CountingBloomFilter;
+import io.offsieve.LearnedSpec;
+import io.offsieve.MembershipFilter;
+import io.offsieve.QuotientFilter;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.AbstractFilter;
+import io.offsieve.internal.Derivable;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.Publisher;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
+/**
+ * Creates and opens filters that any number of threads and processes may use at once.
+ *
+ * <p>No call here overwrites or resizes what a storage holds. A source that cannot be used gives a
+ * {@link FilterFileException}, and a spec that differs from the stored one an {@link IllegalArgumentException};
+ * either way nothing is changed.
+ */
+public final class Filters {
+    private Filters() {}
+
+    /** Makes an empty filter in a storage that holds nothing. */
+    public static <F extends MembershipFilter> F create(SizedSpec<?, F> spec, Storage storage) {
+        return Opener.SHARED.create(spec, storage);
+    }
+
+    /** Opens the filter, making it first if there is none. All who race through this call get the same filter. */
+    public static <F extends MembershipFilter> F openOrCreate(SizedSpec<?, F> spec, Storage storage) {
+        return Opener.SHARED.openOrCreate(spec, storage);
+    }
+
+    /** Opens a filter for writing, if it is what the spec describes. The time does not depend on its size. */
+    public static <F extends MembershipFilter> F open(SizedSpec<?, F> spec, Storage storage) {
+        return Opener.SHARED.open(spec, storage);
+    }
+
+    /** Opens a filter for writing, whatever its spec, if it is of a type such as {@code MutableFilter.class}. */
+    public static <F extends MembershipFilter> F open(Class<F> type, Storage storage) {
+        return Opener.SHARED.open(type, storage);
+    }
+
+    /**
+     * Opens a filter of any kind, needing no write permission. It sees what others go on to add. A sealed filter
+     * is read whole first, to check its checksum.
+     */
+    public static MembershipFilter openReadOnly(Storage storage) {
+        return openReadOnly(MembershipFilter.class, storage);
+    }
+
+    /** Opens read-only a filter of a known type. Its writing methods throw {@link IllegalStateException}. */
+    public static <F extends MembershipFilter> F openReadOnly(Class<F> type, Storage storage) {
+        return Opener.READ_ONLY.open(type, storage);
+    }
+
+    /** Opens read-only a filter that is what the spec describes, on the spec's clock if it has one. */
+    public static <F extends MembershipFilter> F openReadOnly(SizedSpec<?, F> spec, Storage storage) {
+        return Opener.READ_ONLY.open(spec, storage);
+    }
+
+    /**
+     * Copies one sealed filter from a stream into an empty storage, and checks it before it appears there. The
+     * copy is writable if its kind can be. The stream is left open, just past the filter.
+     */
+    public static MembershipFilter readFrom(InputStream in, Storage storage) {
+        return readFrom(in, storage, Long.MAX_VALUE);
+    }
+
+    /** Reads as {@link #readFrom(InputStream, Storage)} does, refusing at the header a filter over a size. */
+    public static MembershipFilter readFrom(InputStream in, Storage storage, long maxBytes) {
+        return Opener.SHARED.readFrom(in, storage, maxBytes);
+    }
+
+    /** Reads from a blocking channel; see {@link #readFrom(InputStream, Storage)}. */
+    public static MembershipFilter readFrom(ReadableByteChannel in, Storage storage) {
+        return readFrom(Channels.newInputStream(in), storage);
+    }
+
+    /** Copies a filter into an empty storage, even while it is written. The copy is writable if its kind can be. */
+    public static MembershipFilter copy(MembershipFilter source, Storage storage) {
+        if (!(source instanceof AbstractFilter filter)) {
+            throw new IllegalArgumentException("cannot copy a wrapper of a filter; pass the filter itself");
+        }
+        try (Arena scratch = Arena.ofConfined()) {
+            return Opener.SHARED.create(filter.copy(scratch), storage);
+        }
+    }
+
+    /** Builds a sealed filter from keys, which may repeat. The array is left as it is. */
+    public static MembershipFilter build(BuildSpec spec, long[] keys, Storage storage) {
+        return build(spec, Arrays.stream(keys), storage);
+    }
+
+    /** Builds a sealed filter from a stream of any length, whose keys may repeat. */
+    public static MembershipFilter build(BuildSpec spec, LongStream keys, Storage storage) {
+        try (FilterBuilder builder = builder(spec, storage)) {
+            keys.sequential().forEach(builder::add);
+            return builder.build();
+        }
+    }
+
+    /** Starts a sealed filter whose keys are handed over one by one. */
+    public static FilterBuilder builder(BuildSpec spec, Storage storage) {
+        return new FilterBuilder(spec, storage);
+    }
+
+    /** Starts a learned filter. */
+    public static LearnedBuilder builder(LearnedSpec spec, Storage storage) {
+        return new LearnedBuilder(spec, storage);
+    }
+
+    /** Makes a Bloom filter of a quarter of the size that answers as a counting filter does now. */
+    public static BloomFilter toBloom(CountingBloomFilter source, Storage storage) {
+        return (BloomFilter) Opener.SHARED.create(((Derivable) source).derive(), storage);
+    }
+
+    /**
+     * Copies a quotient filter into one of twice the capacity, without the original keys. Once it is full again,
+     * the copy has twice the rate, unless the spec kept {@link QuotientSpec#withDoublings doublings} in reserve.
+     */
+    public static QuotientFilter doubled(QuotientFilter source, Storage storage) {
+        return (QuotientFilter) Opener.SHARED.create(((Derivable) source).derive(), storage);
+    }
+
+    /**
+     * Makes a file immutable and checksummed, in one step. A file that is sealed already is only verified.
+     *
+     * @throws FilterFileException if it is open for writing
+     */
+    public static void seal(Path path) {
+        try (MembershipFilter filter = openReadOnly(OffHeap.file(path))) {
+            if (filter.info().sealed()) {
+                return;
+            }
+        }
+        try (MembershipFilter filter = Opener.SINGLE_THREAD.open(MembershipFilter.class, OffHeap.file(path))) {
+            Publisher.sealInPlace(path, filter);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.offsieve.concurrent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.offsieve.LearnedSpec;
+import io.offsieve.MembershipFilter;
+import io.offsieve.build.LearnedBuild;
+import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.Backend;
+
+/**
+ * Takes all members and a sample of non-members, and builds a sealed {@link LearnedFilter}, or a fuse filter where
+ * learning does not pay. Sample the queries that the filter will really get; at most 400,000 are used, and members
+ * among them are left out. One thread uses a builder, once.
+ */
+public final class LearnedBuilder implements AutoCloseable {
+    private final Storage storage;
+    private final LearnedBuild build;
+    private boolean closed;
+
+    LearnedBuilder(LearnedSpec spec, Storage storage) {
+        Opener.requireVacant(storage);
+        this.storage = storage;
+        this.build = new LearnedBuild(
+                spec.request(), spec.worstCaseRate(), Backend.of(storage).scratchDirectory());
+    }
+
+    /** Adds a member. */
+    public void add(String text) {
+        byte[] utf8 = text.getBytes(UTF_8);
+        add(utf8, 0, utf8.length);
+    }
+
+    /** Adds a member given as UTF-8. */
+    public void add(byte[] utf8, int offset, int length) {
+        FilterBuilder.requireOpen(closed);
+        build.add(true, utf8, offset, length);
+    }
+
+    /** Adds a sample non-member. */
+    public void addNonMember(String text) {
+        byte[] utf8 = text.getBytes(UTF_8);
+        addNonMember(utf8, 0, utf8.length);
+    }
+
+    /** Adds a sample non-member given as UTF-8. */
+    public void addNonMember(byte[] utf8, int offset, int length) {
+        FilterBuilder.requireOpen(closed);
+        build.add(false, utf8, offset, length);
+    }
+
+    /** Builds the filter, which the caller closes, and closes this builder. */
+    public MembershipFilter build() {
+        FilterBuilder.requireOpen(closed);
+        try {
+            return Opener.READ_ONLY.create(build.draft(), storage);
+        } finally {
+            close();
+        }
+    }
+
+    /** Returns, after {@link #build()}, a sentence on whether learning paid, with the sizes compared. */
+    public String verdict() {
+        return build.verdict();
+    }
+
+    /** Frees the keys' memory and disk space. */
+    @Override
+    public void close() {
+        closed = true;
+        build.close();
+    }
+}

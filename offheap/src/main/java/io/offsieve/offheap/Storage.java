@@ -1,0 +1,15 @@
+package io.offsieve.offheap;
+
+import io.offsieve.offheap.internal.Backend;
+
+/** A place for one filter, from {@link OffHeap}. It holds no resource itself; the filter opened in it does. */
+@SuppressWarnings("exports") // only the library implements it
+public sealed interface Storage permits Backend {
+    /**
+     * Returns this storage, willing to open a file whose machine went down while it was open for writing. Keys
+     * acknowledged before then may be missing, so add them again. Opening it for writing clears the suspicion.
+     */
+    default Storage acceptingLostKeys() {
+        return this;
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Where a filter's bytes live. */
+@NullMarked
+module io.offsieve.offheap {
+    requires transitive io.offsieve;
+
+    exports io.offsieve.offheap;
+    exports io.offsieve.offheap.internal to
+            io.offsieve.concurrent;
+}
