@@ -1,0 +1,22 @@
+package io.offsieve.cli;
+
+import picocli.CommandLine.Option;
+
+/** The two numbers from which a filter is sized. */
+final class SizeOptions {
+    @Option(
+            names = "--keys",
+            required = true,
+            paramLabel = "N",
+            converter = Units.Count.class,
+            description = "Distinct keys, such as 250000, 100M or 1e8.")
+    long keys;
+
+    @Option(
+            names = "--fpp",
+            required = true,
+            paramLabel = "P",
+            converter = Units.Rate.class,
+            description = "False-positive rate, such as 0.01, 1%% or 1e-6.")
+    double rate;
+}

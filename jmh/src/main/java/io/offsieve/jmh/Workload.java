@@ -1,0 +1,59 @@
+package io.offsieve.jmh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.stream.LongStream;
+
+/** A stream of keys in one shape. Text keys are laid out in the order they are read, as if just parsed. */
+final class Workload {
+    enum Source {
+        LONG,
+        STRING,
+        BYTES,
+        BUFFER,
+        SEGMENT
+    }
+
+    final Source source;
+    final int size;
+    final int length;
+    final long[] longs;
+    final String[] strings;
+    final byte[][] arrays;
+    final ByteBuffer buffer;
+    final MemorySegment segment;
+
+    /** Takes key numbers: members are those from 0 up to the capacity. */
+    Workload(String shape, LongStream numbers) {
+        source = Source.valueOf(shape.replaceAll("\\d", "").toUpperCase(Locale.ROOT));
+        length = source == Source.LONG ? 0 : Integer.parseInt(shape.replaceAll("\\D", ""));
+        longs = numbers.map(Workload::key).toArray();
+        size = longs.length;
+        strings = new String[source == Source.STRING ? size : 0];
+        arrays = new byte[source == Source.BYTES ? size : 0][];
+        Arrays.setAll(strings, this::text);
+        Arrays.setAll(arrays, i -> text(i).getBytes(UTF_8));
+        buffer = ByteBuffer.allocateDirect(source == Source.BUFFER || source == Source.SEGMENT ? size * length : 0);
+        for (int i = 0; buffer.hasRemaining(); i++) {
+            buffer.put(text(i).getBytes(UTF_8));
+        }
+        segment = MemorySegment.ofBuffer(buffer.clear());
+    }
+
+    static long key(long number) {
+        long x = number * 0xd1342543de82ef95L;
+        x = (x ^ (x >>> 32)) * 0xd1342543de82ef95L;
+        return x ^ (x >>> 29);
+    }
+
+    private String text(int index) {
+        String padded = "https://example.org/some/long/path/of/a/page/".repeat(1 + length / 40)
+                + HexFormat.of().toHexDigits(longs[index]);
+        return padded.substring(padded.length() - length);
+    }
+}

@@ -1,0 +1,37 @@
+# Sourced by the launchers: sets JAVA_HOME to a JDK of version 25 or later, or says how to get one.
+
+is_jdk_25() {
+    [ -x "$1/bin/java" ] && [ -r "$1/release" ] || return 1
+    [ -z "${need_compiler:-}" ] || [ -x "$1/bin/javac" ] || return 1
+    while IFS='=".-' read -r name _ major _; do
+        if [ "$name" = JAVA_VERSION ]; then
+            [ "$major" -ge 25 ] 2>/dev/null
+            return
+        fi
+    done <"$1/release"
+    return 1
+}
+
+find_jdk() {
+    for home in "${JAVA_HOME:-}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+        /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+        "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* on-path; do
+        [ "$home" != on-path ] || home=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")
+        if is_jdk_25 "$home"; then
+            export JAVA_HOME="$home"
+            return
+        fi
+    done
+    echo "offsieve: needs JDK 25 or later. Install one (such as 'apt install openjdk-25-jdk', 'brew install openjdk'" \
+        "or 'sdk install java 25-tem'), or point JAVA_HOME at it." >&2
+    exit 2
+}
+
+# Runs Maven in the checkout at $root.
+maven() {
+    if ! command -v mvn >/dev/null; then
+        echo "offsieve: building needs Maven 3.8 or later. Install it, such as by 'apt install maven'." >&2
+        exit 2
+    fi
+    (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
+}
