@@ -11,11 +11,11 @@ package io.offsieve.bloom;
  * mean. StrictMath makes every machine plan alike.
  *
  * @param rate the mean over all tables
- * @param unluckyRate the rate of a table whose keys fell badly, four deviations up; it matters for small tables
+ * @param unluckyRate the rate of a table whose keys fell badly, five deviations up; it matters for small tables
  */
 record BloomModel(double rate, double unluckyRate) {
     static BloomModel of(BloomLayout layout, long keys) {
-        double load = (double) keys * layout.linesPerKey() / layout.lines();
+        double load = (double) Math.max(1, keys) * layout.linesPerKey() / layout.lines();
         if (load > 5_000) {
             return new BloomModel(1, 1);
         }
@@ -28,12 +28,13 @@ record BloomModel(double rate, double unluckyRate) {
         for (int t = 0; t <= k; t++) {
             terms[t] = t % 2 == 0 ? choose(k, t) : -choose(k, t);
             double misses = t == 0 ? 1 : choose(cells - t, k) / choose(cells, k) * distinctMasks;
-            staysClear[t] = 1 - (1 - misses) * layout.words() / 8;
+            staysClear[t] = 1 - (1 - misses) * layout.words() / (8.0 * layout.spacing());
         }
         double mean = 0;
         double meanSquare = 0;
-        // Weights are Poisson up to a factor; the start keeps both ends within a double's range.
-        double weight = 1e-150;
+        double covariance = 0;
+        // Poisson weights, up to a common factor.
+        double weight = 1;
         double total = 0;
         int first = (int) Math.max(0, load - 9 * Math.sqrt(load));
         for (int t = 0; first > 0 && t <= k; t++) {
@@ -51,14 +52,18 @@ record BloomModel(double rate, double unluckyRate) {
             total += weight;
             mean += weight * passes;
             meanSquare += weight * passes * passes;
+            covariance += weight * passes * (i - load);
             weight *= load / (i + 1);
         }
-        // The constant stands for the spread among lines of equal load.
-        double variation = Math.sqrt((meanSquare * total / (mean * mean) - 1 + 0.1) / layout.lines());
+        // Lines of equal load still differ, by which cells their keys hit; the constant is fitted to simulations.
+        double ownSpread = 0.002 * k * k * layout.words() * layout.words();
+        // The loads' total is fixed, so the part of their effect that is linear cancels out.
+        double linear = covariance / mean * covariance / mean / load;
+        double variation = Math.sqrt(Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / layout.lines());
         double perLine = mean / total;
         return new BloomModel(
                 StrictMath.pow(perLine, layout.linesPerKey()),
-                StrictMath.pow(Math.min(1, perLine * (1 + 4 * variation)), layout.linesPerKey()));
+                StrictMath.pow(Math.min(1, perLine * (1 + 5 * variation)), layout.linesPerKey()));
     }
 
     static double choose(int n, int k) {

@@ -32,10 +32,7 @@ public final class KeySetBuild implements AutoCloseable {
     }
 
     public Draft draft() {
-        return draft(Peeler.ATTEMPTS);
-    }
 
-    Draft draft(int attempts) {
         long keys = bins.removeRepeats();
         Request sized = request.resized(request.kind(), keys, request.rate());
         if (request.kind() == FilterKind.BLOOM) {
@@ -44,7 +41,7 @@ public final class KeySetBuild implements AutoCloseable {
             return new Draft(Header.of(sized, layout).sealedWith(layout.bodyBytes()), body -> fillBloom(layout, body));
         }
         FuseLayout layout = Peeler.layout(bins, FuseLayout.width(sized.tableRate()));
-        return new Draft(Header.of(sized, layout), body -> Peeler.fill(bins, layout, body, attempts));
+        return new Draft(Header.of(sized, layout), body -> Peeler.fill(bins, layout, body));
     }
 
     /** A bin's keys fall into one stretch of the table, which keeps the work within the cache. */

@@ -118,7 +118,7 @@ public final class LearnedBuild implements AutoCloseable {
             }
         }
         verdict += "; built the fuse filter";
-        return new Draft(Header.of(plainRequest, plain), body -> Peeler.fill(all, plain, body, Peeler.ATTEMPTS));
+        return new Draft(Header.of(plainRequest, plain), body -> Peeler.fill(all, plain, body));
     }
 
     private Draft learn(long keys, List<byte[]> sample, double rate) {
@@ -163,7 +163,7 @@ public final class LearnedBuild implements AutoCloseable {
                 for (int field = 0; field < fields.length; field++) {
                     words.set(LearnedLayout.tablesAt(featureBits, i) + (long) field * Long.BYTES, fields[field]);
                 }
-                Peeler.fill(bins.get(i), table, body.asSlice(at, table.bodyBytes()), Peeler.ATTEMPTS);
+                Peeler.fill(bins.get(i), table, body.asSlice(at, table.bodyBytes()));
                 at += table.bodyBytes();
             }
         });

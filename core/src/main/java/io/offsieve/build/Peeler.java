@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
  * These sums do not depend on the keys' order, and so neither do the bytes.
  */
 final class Peeler {
-    static final int ATTEMPTS = 512;
-    static final int BYTES_PER_CELL = 22;
+    private static final int ATTEMPTS = 512;
+    private static final int BYTES_PER_CELL = 22;
 
     private final FuseLayout layout;
     private final long span;
@@ -51,17 +51,17 @@ final class Peeler {
         return FuseLayout.fit(partitions, largest, width);
     }
 
-    static void fill(HashBins bins, FuseLayout layout, MemorySegment body, int attempts) {
+    static void fill(HashBins bins, FuseLayout layout, MemorySegment body) {
         Words words = new Words(body, Access.SINGLE_THREAD);
         Workers.run(layout.partitions(), (long) BYTES_PER_CELL * layout.cells(), () -> {
             Peeler peeler = new Peeler(layout);
-            return partition -> peeler.solve(bins, partition, words, attempts);
+            return partition -> peeler.solve(bins, partition, words);
         });
     }
 
-    private void solve(HashBins bins, int partition, Words body, int attempts) {
+    private void solve(HashBins bins, int partition, Words body) {
         int each = HashBins.BINS / layout.partitions();
-        for (int attempt = 0; attempt < attempts; attempt++) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             long multiplier = Mix.next(attempt) | 1;
             int keys = bins.read(partition * each, (partition + 1) * each, sums);
             sortBySegment(keys, multiplier);
@@ -73,7 +73,7 @@ final class Peeler {
             }
         }
         throw new IllegalStateException(
-                "no fuse filter was found for these keys in " + attempts + " attempts; try another seed");
+                "no fuse filter was found for these keys in " + ATTEMPTS + " attempts; try another seed");
     }
 
     /** Summing in this order stays within three segments at a time, and so within the cache. */

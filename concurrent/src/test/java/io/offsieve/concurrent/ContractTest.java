@@ -1,0 +1,244 @@
+package io.offsieve.concurrent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.offsieve.FilterStats;
+import io.offsieve.Keys;
+import io.offsieve.MembershipFilter;
+import io.offsieve.MutableFilter;
+import io.offsieve.RemovableFilter;
+import io.offsieve.SizedSpec;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What every kind promises, in every storage and mode. */
+@Timeout(120)
+class ContractTest {
+    private static final int KEYS = 5_000;
+
+    enum Place {
+        MEMORY,
+        BUFFER,
+        SEGMENT,
+        FILE
+    }
+
+    @TempDir
+    Path directory;
+
+    static Stream<Arguments> everything() {
+        return Stream.of(Subject.values())
+                .flatMap(kind -> Stream.of(Place.values())
+                        .flatMap(place -> Stream.of(true, false).map(shared -> Arguments.of(kind, place, shared))));
+    }
+
+    private Storage storage(Place place) {
+        return switch (place) {
+            case MEMORY -> OffHeap.memory();
+            case BUFFER -> OffHeap.buffer(ByteBuffer.allocateDirect(1 << 18).position(8));
+            case SEGMENT -> OffHeap.segment(Arena.ofAuto().allocate(1 << 18, 64));
+            case FILE -> OffHeap.file(directory.resolve("filter"));
+        };
+    }
+
+    private static MembershipFilter create(Subject kind, Storage storage, boolean shared) {
+        SizedSpec<?, ?> spec = kind.spec(KEYS, 0.001);
+        return shared ? Filters.create(spec, storage) : SingleThreadFilters.create(spec, storage);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everything")
+    void holdsItsKeysAndDescribesItself(Subject kind, Place place, boolean shared) {
+        Storage storage = storage(place);
+        byte[] snapshot;
+        try (MembershipFilter filter = create(kind, storage, shared)) {
+            assertThat(filter.info().bytes())
+                    .isEqualTo(kind.spec(KEYS, 0.001).plan().bytes());
+            assertThat(Checks.hits(filter, 0, KEYS, key -> key)).isZero();
+            Subject.addRange(filter, 0, KEYS);
+            filter.preTouch();
+            Checks.assertHolds(filter, 0, KEYS);
+            long[] keys =
+                    LongStream.range(0, 6000).map(i -> i % 3 == 0 ? i : -i).toArray();
+            int[] hits = new int[5900];
+            int found = filter.select(keys, 7, 5900, hits);
+            assertThat(Arrays.copyOf(hits, found))
+                    .containsExactly(IntStream.range(7, 5907)
+                            .filter(i -> filter.mightContain(keys[i]))
+                            .toArray());
+            FilterStats stats = filter.computeStats();
+            assertThat(stats.estimatedKeys()).isBetween(KEYS * 95L / 100, KEYS * 105L / 100);
+            assertThat(stats.saturated()).isFalse();
+            snapshot = Checks.bytes(filter);
+        }
+        if (place != Place.MEMORY) {
+            try (MembershipFilter reopened = Filters.openReadOnly(storage)) {
+                assertThat(Checks.bytes(reopened)).isEqualTo(snapshot);
+                assertThatThrownBy(() -> Subject.add(reopened, 1)).hasMessageContaining("read-only");
+            }
+            assertThatThrownBy(() -> create(kind, storage, shared)).hasMessageContaining("never overwrites");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("everything")
+    void throwsAfterClose(Subject kind, Place place, boolean shared) {
+        MembershipFilter filter = create(kind, storage(place), shared);
+        filter.close();
+        filter.close();
+        for (Runnable use : List.<Runnable>of(
+                () -> filter.mightContain(1),
+                () -> Subject.add(filter, 1),
+                filter::computeStats,
+                filter::preTouch,
+                () -> filter.select(new long[1], 0, 1, new int[1]),
+                () -> Checks.bytes(filter))) {
+            assertThatThrownBy(use::run).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void refusesASecondWritingThreadInSingleThreadMode(Subject kind) {
+        try (MembershipFilter filter = create(kind, OffHeap.memory(), false)) {
+            Subject.add(filter, 1);
+            assertThatThrownBy(() -> Checks.inParallel(1, _ -> Subject.add(filter, 2)))
+                    .hasCauseInstanceOf(WrongThreadException.class);
+            assertThat(filter.mightContain(2)).isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {"DEDUPE", "CAP"},
+            mode = EnumSource.Mode.EXCLUDE)
+    void batchesEqualSingleCallsOnATableBeyondTheCache(Subject kind) {
+        long[] keys = LongStream.range(0, 1_100_000).toArray();
+        try (MutableFilter batched = (MutableFilter) Filters.create(kind.spec(keys.length, 1e-4), OffHeap.memory());
+                MembershipFilter single = kind.filled(keys.length, 1e-4, OffHeap.memory())) {
+            batched.addAll(keys, 0, 1001);
+            batched.addAll(keys, 1001, keys.length - 1001);
+            assertThat(Arrays.equals(Checks.bytes(batched), Checks.bytes(single)))
+                    .isTrue();
+            assertThat(Checks.hits(batched, 0, keys.length, key -> key)).isEqualTo(keys.length);
+            assertThatThrownBy(() -> batched.addAll(keys, keys.length - 1, 2))
+                    .isInstanceOf(IndexOutOfBoundsException.class);
+            assertThatThrownBy(() -> batched.select(keys, 0, 2, new int[1])).hasMessageContaining("room for 1 of 2");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void readersShareNoScratchState(Subject kind) throws Exception {
+        try (MembershipFilter filter = create(kind, OffHeap.memory(), true)) {
+            IntStream.range(0, KEYS).forEach(i -> Subject.add(filter, Keys.utf8(text(i))));
+            Checks.inParallel(4, thread -> {
+                ByteBuffer buffer = ByteBuffer.allocateDirect(4096);
+                for (int i = thread; i < 8 * KEYS; i++) {
+                    byte[] bytes = text(i % KEYS).getBytes(UTF_8);
+                    buffer.clear().put(bytes).flip();
+                    assertThat(filter.mightContain(text(i % KEYS))
+                                    && filter.mightContain(Keys.of(bytes))
+                                    && filter.mightContain(Keys.of(buffer))
+                                    && filter.mightContain(Keys.of(MemorySegment.ofBuffer(buffer))))
+                            .isTrue();
+                }
+            });
+        }
+    }
+
+    private static String text(int i) {
+        return (i % 3 == 0 ? "ключ" : "key").repeat(i % 100 == 0 ? 300 : 1) + i;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSnapshotBesideWritersHoldsEveryAcknowledgedKey(Subject kind) throws Exception {
+        int keys = 300_000;
+        AtomicLong acknowledged = new AtomicLong();
+        try (MembershipFilter filter = Filters.create(kind.spec(keys, 0.001), OffHeap.memory())) {
+            Checks.inParallel(2, thread -> {
+                for (long done = 0; done < keys; done = acknowledged.get()) {
+                    if (thread == 0) {
+                        Subject.add(filter, done);
+                        acknowledged.set(done + 1);
+                    } else {
+                        assertThat(Checks.hits(Checks.inPlace(Checks.bytes(filter)), 0, done, key -> key))
+                                .isEqualTo(done);
+                    }
+                }
+            });
+        }
+    }
+
+    @Test
+    void hotPathsAllocateNothingEvenWithoutEscapeAnalysis() throws IOException {
+        try (Child child = new Child(List.of(), List.of("-XX:-DoEscapeAnalysis"), Allocations.class)) {
+            for (Subject kind : Subject.values()) {
+                child.expect(kind + " 0");
+            }
+        }
+    }
+
+    static final class Allocations {
+        private static final byte[] BYTES = new byte[40];
+        private static final ByteBuffer BUFFER = ByteBuffer.allocateDirect(40);
+        private static final MemorySegment SEGMENT = MemorySegment.ofBuffer(BUFFER);
+        private static final String[] TEXTS = {"plain", "ключ", "long".repeat(400)};
+        private static final UUID ID = new UUID(1, 2);
+
+        public static void main(String[] args) {
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long[] keys = new long[KEYS];
+            int[] hits = new int[KEYS];
+            for (Subject kind : Subject.values()) {
+                try (MembershipFilter filter = Filters.create(kind.spec(30 * KEYS, 0.001), OffHeap.memory())) {
+                    long least = Long.MAX_VALUE;
+                    // Linking and deoptimising allocate a little, now and then.
+                    for (int round = 0; round < 10; round++) {
+                        long before = threads.getCurrentThreadAllocatedBytes();
+                        work(filter, keys, hits);
+                        least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+                    }
+                    System.out.println(kind + " " + least);
+                }
+            }
+        }
+
+        private static void work(MembershipFilter filter, long[] keys, int[] hits) {
+            for (int i = 0; i < KEYS; i++) {
+                keys[i] = Keys.of(i, Keys.of(BYTES) ^ Keys.of(BUFFER) ^ Keys.of(SEGMENT) ^ Keys.of(ID));
+                Subject.add(filter, keys[i]);
+                filter.mightContain(TEXTS[i % TEXTS.length]);
+            }
+            filter.select(keys, 0, KEYS, hits);
+            if (filter instanceof RemovableFilter removable) {
+                removable.addAll(keys, 0, KEYS);
+                removable.removeAll(keys, 0, KEYS);
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+package io.offsieve.concurrent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.BloomSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.FilterFileException;
+import io.offsieve.MembershipFilter;
+import io.offsieve.MutableFilter;
+import io.offsieve.ScalableSpec;
+import io.offsieve.internal.Control;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Mix;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(200)
+class FileTest {
+    private static final BloomSpec SPEC = BloomSpec.of(1000, 0.01);
+
+    @TempDir
+    Path directory;
+
+    private Path file;
+    private Storage storage;
+
+    @BeforeEach
+    void choosePath() {
+        file = directory.resolve("filter");
+        storage = OffHeap.file(file);
+    }
+
+    private long word(long offset) throws IOException {
+        return ByteBuffer.wrap(Files.readAllBytes(file))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getLong((int) offset);
+    }
+
+    @Test
+    void errorsLeaveTheFileUnchanged() throws IOException {
+        Subject.BLOOM.filled(1000, 0.01, storage).close();
+        byte[] before = Files.readAllBytes(file);
+        assertThatThrownBy(() -> Filters.create(SPEC, storage)).hasMessageContaining("already exists");
+        assertThatThrownBy(() -> Filters.openOrCreate(BloomSpec.of(2000, 0.01), storage))
+                .hasMessageContainingAll("keys=1000", "keys=2000");
+        assertThatThrownBy(() -> Filters.open(SPEC.withSeed(9), storage)).hasMessageContainingAll("seed=0", "seed=9");
+        assertThatThrownBy(() -> Filters.open(CuckooFilter.class, storage))
+                .hasMessageContaining("holds a bloom filter");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--r--r--"));
+        try (MembershipFilter filter = Filters.openReadOnly(storage)) {
+            Checks.assertHolds(filter, 0, 1000);
+        }
+        assertThat(Files.readAllBytes(file)).isEqualTo(before);
+    }
+
+    @Test
+    void foreignCutAndDamagedFilesAreRefusedAndKept() throws IOException {
+        Filters.create(SPEC, storage).close();
+        byte[] whole = Files.readAllBytes(file);
+        List<Map.Entry<byte[], String>> cases = new ArrayList<>(List.of(
+                Map.entry(new byte[0], "is empty"),
+                Map.entry("my notes\n".repeat(99).getBytes(UTF_8), "not an Offsieve filter"),
+                Map.entry(Arrays.copyOf(whole, 100), "cut short"),
+                Map.entry(Arrays.copyOf(whole, whole.length - 1), "cut short")));
+        for (int at = 0; at < Control.WRITERS; at++) {
+            byte[] flipped = whole.clone();
+            flipped[at] ^= 0x10;
+            cases.add(Map.entry(flipped, file.toString()));
+        }
+        for (Map.Entry<byte[], String> bad : cases) {
+            Files.write(file, bad.getKey());
+            assertThatThrownBy(() -> Filters.openOrCreate(SPEC, storage))
+                    .isInstanceOf(FilterFileException.class)
+                    .hasMessageContaining(bad.getValue());
+            assertThat(Files.readAllBytes(file)).isEqualTo(bad.getKey());
+        }
+        assertThatThrownBy(() -> Filters.openReadOnly(OffHeap.file(directory))).hasMessageContaining("directory");
+        assertThatThrownBy(() -> Filters.create(SPEC, OffHeap.file(directory.resolve("no/such"))))
+                .hasMessageContaining("no such file");
+    }
+
+    /** The files are sparse, to keep this quick; creating one at full size is part of the scale benchmark. */
+    @ParameterizedTest
+    @CsvSource({"31,0.999", "31,1.001", "32,0.999", "32,1.001", "33,1.001"})
+    void filesAroundTwoAndFourGibibytesReopenWhole(int bits, double factor) throws IOException {
+        BloomSpec spec = BloomSpec.of(
+                (long) (factor
+                        * Math.scalb(8.0, bits)
+                        / BloomSpec.of(1_000_000_000, 0.01).plan().bitsPerKey()),
+                0.01);
+        assertThat(spec.plan().bytes() > 1L << bits).isEqualTo(factor > 1);
+        Files.write(file, Header.plan(spec.request()).encode());
+        Checks.overwrite(file, spec.plan().bytes() - 8, 0);
+        try (BloomFilter filter = Filters.open(spec, storage)) {
+            Subject.addRange(filter, 0, 40);
+            // The key with the highest hash lands in the last lines.
+            filter.add(LongStream.range(0, 100_000)
+                    .reduce((a, b) ->
+                            Long.compareUnsigned(Mix.hash(a, Mix.next(0)), Mix.hash(b, Mix.next(0))) > 0 ? a : b)
+                    .orElseThrow());
+        }
+        try (BloomFilter filter = Filters.openReadOnly(spec, storage);
+                FileChannel channel = FileChannel.open(file)) {
+            Checks.assertHolds(filter, 0, 40);
+            ByteBuffer end =
+                    channel.map(FileChannel.MapMode.READ_ONLY, spec.plan().bytes() - (1 << 19), 1 << 19);
+            assertThat(end.mismatch(ByteBuffer.allocate(1 << 19))).isNotNegative();
+        }
+    }
+
+    @Test
+    void aFullDiskIsAnErrorAtCreationOrGrowth() throws IOException {
+        try (Child child =
+                new Child(List.of("sh", "-c", "ulimit -f 2048; exec \"$@\"", "sh"), List.of(), FullDisk.class, file)) {
+            assertThat(child.read()).contains("cannot create", "too large").endsWith("left []");
+            assertThat(child.read()).contains("cannot grow", "too large");
+            try (MembershipFilter filter = Filters.openReadOnly(storage)) {
+                Checks.assertHolds(filter, 0, Long.parseLong(child.read()));
+            }
+        }
+    }
+
+    static final class FullDisk {
+        public static void main(String[] args) throws IOException {
+            Path file = Path.of(args[0]);
+            try {
+                Filters.create(BloomSpec.of(10_000_000, 0.01), OffHeap.file(file))
+                        .close();
+            } catch (FilterFileException e) {
+                System.out.println(e.getMessage() + " left " + Checks.names(file.getParent()));
+            }
+            long key = 0;
+            try (MutableFilter filter = Filters.create(ScalableSpec.of(1000, 0.01), OffHeap.file(file))) {
+                for (; key < 10_000_000; key++) {
+                    filter.add(key);
+                }
+            } catch (FilterFileException e) {
+                System.out.println(e.getMessage() + "\n" + key);
+            }
+        }
+    }
+
+    @Test
+    void aFileThatWasOpenWhenItsMachineWentDownIsNotTrusted() throws IOException {
+        try (Child writer = new Child(Holder.class, file, true)) {
+            writer.expect("open");
+        }
+        Filters.openReadOnly(storage).close();
+        Checks.overwrite(file, Control.BOOT, word(Control.BOOT) + 1);
+        assertThatThrownBy(() -> Filters.openReadOnly(storage)).hasMessageContaining("may have lost keys");
+        assertThatThrownBy(() -> Filters.openOrCreate(SPEC, storage)).hasMessageContaining("may have lost keys");
+        assertThatThrownBy(() -> Filters.seal(file)).hasMessageContaining("may have lost keys");
+        Filters.open(SPEC, storage.acceptingLostKeys()).close();
+        Checks.overwrite(file, Control.BOOT, 1);
+        try (MembershipFilter closedCleanly = Filters.openReadOnly(storage)) {
+            assertThat(closedCleanly.mightContain(1)).isTrue();
+        }
+    }
+
+    @Test
+    void onlyTheLastWriterToLeaveMarksTheFileClean() throws IOException {
+        try (Child writer = new Child(Holder.class, file, true)) {
+            writer.expect("open");
+            Filters.open(SPEC, storage).close();
+            assertThat(word(Control.WRITERS) & 1).isOne();
+        }
+        Filters.open(SPEC, storage).close();
+        assertThat(word(Control.WRITERS) & 1).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSoleWriterNeverMeetsAnotherEvenIfLocksWereDropped(boolean shared) throws IOException {
+        Runnable conflicting =
+                () -> (shared ? SingleThreadFilters.open(SPEC, storage) : Filters.open(SPEC, storage)).close();
+        try (Child writer = new Child(Holder.class, file, shared)) {
+            writer.expect("open");
+            assertThatThrownBy(conflicting::run).hasMessageContaining("writer");
+            writer.send("copy the file");
+            writer.expect("copied");
+            assertThatThrownBy(conflicting::run).hasMessageContaining("writer");
+            assertThatThrownBy(() -> OffHeap.publish(file, target -> Filters.create(SPEC, target)))
+                    .hasMessageContaining("open for writing");
+        }
+        conflicting.run();
+        try (BloomFilter _ = shared ? Filters.open(SPEC, storage) : SingleThreadFilters.open(SPEC, storage)) {
+            assertThatThrownBy(conflicting::run).hasMessageContaining("writer");
+        }
+    }
+
+    static final class Holder {
+        public static void main(String[] args) throws IOException {
+            Storage storage = OffHeap.file(Path.of(args[0]));
+            try (BloomFilter filter = Boolean.parseBoolean(args[1])
+                    ? Filters.create(SPEC, storage)
+                    : SingleThreadFilters.create(SPEC, storage)) {
+                filter.add(1);
+                Filters.openReadOnly(storage).close();
+                System.out.println("open");
+                for (String _ : Child.orders()) {
+                    System.out.println(Files.readAllBytes(Path.of(args[0])).length > 0 ? "copied" : "empty");
+                }
+            }
+        }
+    }
+
+    @Test
+    void anInterruptedThreadCanStillOpenGrowAndClose() {
+        try (MutableFilter filter = Filters.create(ScalableSpec.of(10, 0.01), storage)) {
+            Thread.currentThread().interrupt();
+            Filters.open(MutableFilter.class, storage).close();
+            Subject.addRange(filter, 0, 1000);
+            filter.force();
+        }
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void sealingMakesAFileImmutableButNotUnderAWriter() throws IOException {
+        try (MembershipFilter _ = Subject.BLOOM.filled(1000, 0.01, storage)) {
+            assertThatThrownBy(() -> Filters.seal(file)).hasMessageContaining("open for writing");
+        }
+        Filters.seal(file);
+        Filters.seal(file);
+        assertThatThrownBy(() -> Filters.open(SPEC, storage)).hasMessageContaining("sealed");
+        try (MembershipFilter sealed = Filters.openReadOnly(storage)) {
+            Checks.assertHolds(sealed, 0, 1000);
+        }
+        Checks.overwrite(file, 512, 0);
+        assertThatThrownBy(() -> Filters.openReadOnly(storage)).hasMessageContaining("body checksum");
+        assertThat(Checks.names(directory)).containsExactly("filter");
+    }
+}

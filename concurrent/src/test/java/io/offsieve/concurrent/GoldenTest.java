@@ -1,0 +1,109 @@
+package io.offsieve.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.BloomSpec;
+import io.offsieve.BuildSpec;
+import io.offsieve.CapSpec;
+import io.offsieve.CountingSpec;
+import io.offsieve.CuckooSpec;
+import io.offsieve.DedupeSpec;
+import io.offsieve.KeyRecipe;
+import io.offsieve.Keys;
+import io.offsieve.LearnedSpec;
+import io.offsieve.MembershipFilter;
+import io.offsieve.QuotientSpec;
+import io.offsieve.ScalableSpec;
+import io.offsieve.SizedSpec;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Pins format 1. The files were written by this project and must open for good: never replace one. Where a later
+ * release plans differently, drop the comparison of bytes for that kind and keep the rest.
+ */
+class GoldenTest {
+    private static final int KEYS = 300;
+    private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochMilli(1_800_000_000_000L));
+    private static final DedupeSpec DEDUPE =
+            DedupeSpec.of(KEYS, 1e-9).withWindow(Duration.ofMinutes(5)).withClock(CLOCK);
+    private static final Map<String, SizedSpec<?, ?>> SPECS = Map.of(
+            "bloom",
+            BloomSpec.of(KEYS, 0.01).withSeed(7).withLabel("source", "golden"),
+            "bloom-wide",
+            BloomSpec.of(KEYS, 1e-9).withRecipe(KeyRecipe.TEXT.lowerCased()),
+            "counting",
+            CountingSpec.of(KEYS, 0.001),
+            "scalable",
+            ScalableSpec.of(20, 0.01),
+            "cuckoo",
+            CuckooSpec.of(KEYS, 0.001),
+            "quotient",
+            QuotientSpec.of(KEYS + 30, 0.001),
+            "dedupe",
+            DEDUPE,
+            "cap",
+            CapSpec.of(KEYS, 1e-6, 3));
+
+    static List<String> names() {
+        return Stream.concat(SPECS.keySet().stream().sorted(), Stream.of("fuse", "learned"))
+                .toList();
+    }
+
+    static byte[] golden(String name) throws IOException {
+        try (InputStream in = GoldenTest.class.getResourceAsStream("/golden/v1/" + name + ".osv")) {
+            return in.readAllBytes();
+        }
+    }
+
+    private static Stream<String> keys(String name) {
+        return name.equals("learned")
+                ? IntStream.range(0, 12_000).mapToObj(i -> BuildTest.word(i, true))
+                : IntStream.range(0, KEYS).mapToObj(i -> "key-" + i);
+    }
+
+    static byte[] write(String name) {
+        try (MembershipFilter filter = switch (name) {
+            case "learned" -> BuildTest.learn(LearnedSpec.of(0.01), 12_000, i -> BuildTest.word(i, false));
+            case "fuse" -> Filters.build(BuildSpec.fuse(0.001), keys(name).mapToLong(Keys::utf8), OffHeap.memory());
+            default -> Filters.create(SPECS.get(name), OffHeap.memory());
+        }) {
+            if (!filter.info().sealed()) {
+                Stream.concat(keys(name), Collections.nCopies(6, "key-0").stream())
+                        .forEach(key -> Subject.add(filter, Keys.utf8(key)));
+            }
+            return Checks.bytes(filter);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void aFileOfFormatOneOpensWhole(String name) throws IOException {
+        byte[] image = golden(name);
+        Storage storage = OffHeap.buffer(
+                ByteBuffer.allocateDirect(image.length).put(image).flip());
+        MembershipFilter filter = SPECS.containsKey(name)
+                ? Filters.openReadOnly(SPECS.get(name), storage)
+                : Filters.openReadOnly(storage);
+        assertThat(name).startsWith(filter.info().kind().toString());
+        assertThat(keys(name)).allMatch(filter::mightContain);
+        assertThat(IntStream.range(50_000, 51_000)
+                        .filter(i -> filter.mightContain(BuildTest.word(i, false)))
+                        .count())
+                .isLessThan(25);
+        assertThat(write(name)).isEqualTo(image);
+    }
+}

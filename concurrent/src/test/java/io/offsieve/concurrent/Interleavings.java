@@ -1,0 +1,165 @@
+package io.offsieve.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.CapSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
+import io.offsieve.DedupeSpec;
+import io.offsieve.Deduplicator;
+import io.offsieve.FrequencyCap;
+import io.offsieve.MembershipFilter;
+import io.offsieve.QuotientFilter;
+import io.offsieve.QuotientSpec;
+import io.offsieve.RemovableFilter;
+import io.offsieve.SizedSpec;
+import io.offsieve.offheap.OffHeap;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The scenarios of {@link InterleavingTest}. */
+final class Interleavings {
+    private static final ThreadLocal<Long> NOW = new ThreadLocal<>();
+    private static final InstantSource CLOCK = () -> Instant.ofEpochMilli(NOW.get());
+    private static final Duration WINDOW = Duration.ofMillis(8);
+    private static final DedupeSpec DEDUPE =
+            DedupeSpec.of(8, 1e-6).withWindow(WINDOW).withClock(CLOCK);
+    private static final CapSpec CAP = CapSpec.of(4, 1e-6, 2).withWindow(WINDOW).withClock(CLOCK);
+    private static final CuckooSpec CUCKOO = CuckooSpec.of(8, 0.001);
+
+    private Interleavings() {}
+
+    private static <F extends MembershipFilter> F create(SizedSpec<?, F> spec) {
+        return Filters.create(
+                spec, OffHeap.buffer(ByteBuffer.allocateDirect((int) spec.plan().bytes())));
+    }
+
+    /** Older keys expire at times 9, 10 and 11, so that actors at 8 to 11 disagree on which slots are free. */
+    private static int grantsAmongThree(long seed, int triesEach, LongPredicate grant) {
+        SplittableRandom random = new SplittableRandom(seed);
+        for (int i = 0; i < 60; i++) {
+            NOW.set(i / 20L);
+            assertThat(grant.test(random.nextLong())).isTrue();
+        }
+        AtomicInteger grants = new AtomicInteger();
+        Scheduler.interleave(
+                seed,
+                random.longs(3, 8, 12)
+                        .<Runnable>mapToObj(time -> () -> {
+                            NOW.set(time);
+                            IntStream.range(0, triesEach).forEach(_ -> grants.addAndGet(grant.test(seed) ? 1 : 0));
+                        })
+                        .toArray(Runnable[]::new));
+        NOW.set(12L);
+        return grants.get();
+    }
+
+    static void oneWinnerAmongThree(long seed) {
+        Deduplicator seen = create(DEDUPE);
+        assertThat(grantsAmongThree(seed, 1, seen::addIfAbsent)).isOne();
+        assertThat(seen.mightContain(seed)).isTrue();
+    }
+
+    static void theCapHoldsAmongThree(long seed) {
+        FrequencyCap cap = create(CAP);
+        assertThat(grantsAmongThree(seed, 2, key -> cap.tryIncrement(key, 2))).isEqualTo(2);
+        assertThat(cap.count(seed)).isEqualTo(2);
+    }
+
+    static void cuckooKeysSurviveMovesRemovesAndPins(long seed) {
+        CuckooFilter filter = create(CUCKOO);
+        SplittableRandom random = new SplittableRandom(seed);
+        long[] resident = random.longs(36).filter(filter::tryAdd).toArray();
+        // Three actors add and remove new keys and repeats of two resident ones, and look for all the others.
+        Scheduler.interleave(
+                seed,
+                random.longs(3)
+                        .<Runnable>mapToObj(own -> () -> {
+                            long[] added = LongStream.of(own, resident[0], resident[(int) (own & 1)])
+                                    .filter(filter::tryAdd)
+                                    .toArray();
+                            assertThat(LongStream.of(resident).limit(6).allMatch(filter::mightContain))
+                                    .isTrue();
+                            assertThat(LongStream.of(added).allMatch(filter::remove))
+                                    .isTrue();
+                        })
+                        .toArray(Runnable[]::new));
+        assertThat(LongStream.of(resident).allMatch(filter::mightContain)).isTrue();
+    }
+
+    static void aCuckooReaderOutlastsAnyMove(long seed) {
+        readerOutlastsWriter(CUCKOO, 36, seed);
+    }
+
+    static void aQuotientReaderOutlastsAnyShift(long seed) {
+        readerOutlastsWriter(QuotientSpec.of(100, 0.001), 100, seed);
+    }
+
+    /** Whole writes between any two steps of a look-up, for every resident key. */
+    private static void readerOutlastsWriter(SizedSpec<?, ? extends RemovableFilter> spec, int keys, long seed) {
+        RemovableFilter filter = create(spec);
+        SplittableRandom random = new SplittableRandom(seed);
+        long[] resident = random.longs(keys).toArray();
+        filter.addAll(resident, 0, keys);
+        ArrayDeque<Long> passing = new ArrayDeque<>();
+        Runnable write = () -> {
+            if (passing.size() > random.nextInt(3)) {
+                filter.remove(passing.remove());
+            }
+            long key = random.nextLong();
+            if (filter instanceof CuckooFilter cuckoo ? cuckoo.tryAdd(key) : ((QuotientFilter) filter).tryAdd(key)) {
+                passing.add(key);
+            }
+        };
+        for (int i = 0; i < keys; i++) {
+            int index = i;
+            for (int step = 0;
+                    Scheduler.interrupt(
+                            step,
+                            () -> assertThat(filter.mightContain(resident[index]))
+                                    .isTrue(),
+                            write);
+                    step++) {
+                Scheduler.interrupt(
+                        step + 8 * (filter instanceof CuckooFilter ? 1 : 4),
+                        () -> assertThat(filter.select(resident, index, 1, new int[1]))
+                                .isOne(),
+                        write);
+            }
+        }
+    }
+
+    static void aWriterKilledAtAnyStepHarmsNothing(long seed) {
+        for (Subject kind : List.of(Subject.COUNTING, Subject.CUCKOO, Subject.QUOTIENT)) {
+            RemovableFilter original =
+                    (RemovableFilter) create(kind.spec(250, 0.001).withSeed(seed));
+            Subject.addRange(original, 0, 249);
+            // By turns a new key, a repeat, and a removal.
+            long key = seed % 3 == 0 ? 249 : 248;
+            boolean killed = true;
+            for (int step = 0; killed; step++) {
+                RemovableFilter filter =
+                        (RemovableFilter) Filters.copy(original, OffHeap.buffer(ByteBuffer.allocateDirect(8192)));
+                killed = Scheduler.interrupt(
+                        step, seed % 3 == 2 ? () -> filter.remove(key) : () -> filter.add(key), () -> {
+                            throw new Scheduler.Killed();
+                        });
+                Checks.assertHolds(Checks.inPlace(Checks.bytes(filter)), 0, 248);
+                filter.add(-1);
+                Checks.assertHolds(filter, -1, 248);
+                assertThat(filter.removeAll(LongStream.range(-1, 248).toArray(), 0, 249))
+                        .isEqualTo(249);
+                assertThat(filter.computeStats().estimatedKeys()).isLessThanOrEqualTo(3);
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.offsieve.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.Header;
+import io.offsieve.offheap.OffHeap;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
+
+/** Jazzer's target, and the body of the seeded property test: any bytes give a filter or a clear error. */
+public final class ReaderFuzzer {
+    private static final int MAX_BYTES = 1 << 16;
+
+    private ReaderFuzzer() {}
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        read(input);
+        read(withChecksums(input));
+    }
+
+    private static void read(byte[] image) {
+        try (MembershipFilter filter = Filters.readFrom(
+                new ByteArrayInputStream(image), OffHeap.buffer(ByteBuffer.allocateDirect(MAX_BYTES)), MAX_BYTES)) {
+            use(filter);
+        } catch (FilterFileException refused) {
+            assertThat(refused.getMessage()).isNotBlank();
+        }
+        try (MembershipFilter filter = Checks.inPlace(image)) {
+            use(filter);
+        } catch (FilterFileException refused) {
+            assertThat(refused.getMessage()).isNotBlank();
+        }
+    }
+
+    private static void use(MembershipFilter filter) {
+        filter.info();
+        filter.computeStats();
+        // Text that every recipe takes.
+        filter.mightContain("0".repeat(16));
+        Checks.hits(filter, 0, 20, key -> key);
+    }
+
+    /** Gets mutations past both checksums, to the validation behind them. */
+    static byte[] withChecksums(byte[] input) {
+        ByteBuffer image = ByteBuffer.wrap(input.clone()).order(ByteOrder.LITTLE_ENDIAN);
+        long notes =
+                input.length < Header.FIXED_BYTES + 8 ? -1 : (Integer.toUnsignedLong(image.getInt(112)) + 63) & -64;
+        if (notes >= 0 && Header.FIXED_BYTES + notes <= input.length) {
+            CRC32C crc = new CRC32C();
+            crc.update(image.array(), 0, 120);
+            crc.update(image.array(), Header.FIXED_BYTES, (int) notes);
+            image.putLong(120, crc.getValue());
+            crc.reset();
+            crc.update(image.array(), 0, input.length - 8);
+            image.putLong(input.length - 8, crc.getValue());
+        }
+        return image.array();
+    }
+}
