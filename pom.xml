@@ -113,6 +113,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>-Xmx2g ${test.jvm.flags}</argLine>
+            <systemPropertyVariables>
+              <!-- So that a test that is blocked on a child's pipe still times out. -->
+              <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -4,24 +4,19 @@ import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
 import io.offsieve.MutableFilter;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         description = "Add keys. Any number of processes may do so at once.",
         footer = {"  offsieve add seen.osv urls.txt more.txt.gz", "  offsieve add seen.osv visits.csv --column url"})
-final class AddCommand extends FileCommand {
+final class AddCommand extends InputCommand {
     private static final long SCAN_BYTES_PER_KEY = 64;
     private static final long QUICK_SCAN_BYTES = 1 << 20;
-
-    @Mixin
-    InputOptions input;
 
     @Override
     public Integer call() {
         try (MutableFilter filter = openFor("add to", MutableFilter.class)) {
             FilterInfo info = filter.info();
-            long added = new KeyInput(terminal(), input, info.recipe())
-                    .read(batch -> filter.addAll(batch.keys, 0, batch.count));
+            long added = keys(info.recipe()).read(batch -> filter.addAll(batch.keys, 0, batch.count));
             terminal().err().println("added " + Units.count(added) + " keys to " + file);
             // Scan only where that costs little beside the adding.
             if (info.bytes() <= QUICK_SCAN_BYTES + SCAN_BYTES_PER_KEY * added) {

@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
             "  offsieve build pwned.osv sha1-counts.txt --fpp 1e-6 --hash sha1",
             "  offsieve build bad.osv bad.txt --fpp 1%% --kind learned --non-members good.txt"
         })
-final class BuildCommand extends FileCommand {
+final class BuildCommand extends InputCommand {
     @Option(
             names = "--fpp",
             required = true,
@@ -70,9 +70,6 @@ final class BuildCommand extends FileCommand {
     boolean replace;
 
     @Mixin
-    InputOptions input;
-
-    @Mixin
     RecipeOptions recipe;
 
     @Override
@@ -106,7 +103,7 @@ final class BuildCommand extends FileCommand {
     }
 
     private MembershipFilter build(Storage storage) {
-        KeyInput keys = new KeyInput(terminal(), input, recipe.recipe(input.column));
+        KeyInput keys = keys(recipe.recipe(input.column));
         MembershipFilter filter = switch (kind) {
             case FUSE -> buildPlain(BuildSpec.fuse(rate), keys, storage);
             case BLOOM -> buildPlain(BuildSpec.bloom(rate), keys, storage);
@@ -147,9 +144,8 @@ final class BuildCommand extends FileCommand {
         LearnedSpec spec = recipe.applyTo(LearnedSpec.of(rate), input.column);
         try (LearnedBuilder builder =
                 Filters.builder(worstRate == null ? spec : spec.withWorstCaseRate(worstRate), storage)) {
-            keys.read(
-                    nonMembers,
-                    batch -> IntStream.range(0, batch.count)
+            new KeyInput(terminal(), nonMembers, input, recipe.recipe(""))
+                    .read(batch -> IntStream.range(0, batch.count)
                             .forEach(i -> builder.addNonMember(batch.text, batch.starts[i], batch.length(i))));
             keys.read(batch -> IntStream.range(0, batch.count)
                     .forEach(i -> builder.add(batch.text, batch.starts[i], batch.length(i))));

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
             "  offsieve dedupe seen.osv --keys 100M --fpp 1e-9 < urls.txt",
             "  tail -f orders.log | offsieve dedupe ids.osv --keys 30M --fpp 1e-9 --window 5m"
         })
-final class DedupeCommand extends FileCommand {
+final class DedupeCommand extends InputCommand {
     @Mixin
     SizeOptions size;
 
@@ -31,27 +31,22 @@ final class DedupeCommand extends FileCommand {
     Duration window;
 
     @Mixin
-    InputOptions input;
-
-    @Mixin
     RecipeOptions recipe;
 
     @Override
     public Integer call() {
         DedupeSpec spec = recipe.applyTo(DedupeSpec.of(size.keys, size.rate), input.column);
-        KeyInput.size(input.files);
+        KeyInput keys = keys(recipe.recipe(input.column)).printingLines(true);
         try (Deduplicator seen =
                 Filters.openOrCreate(window == null ? spec : spec.withWindow(window), OffHeap.file(file))) {
-            new KeyInput(terminal(), input, seen.info().recipe())
-                    .printingLines(true)
-                    .read(batch -> {
-                        try {
-                            batch.printHits(seen.addAllIfAbsent(batch.keys, 0, batch.count, batch.hits), terminal());
-                        } catch (FilterFullException e) {
-                            batch.printHits(e.results(), terminal());
-                            throw e;
-                        }
-                    });
+            keys.read(batch -> {
+                try {
+                    batch.printHits(seen.addAllIfAbsent(batch.keys, 0, batch.count, batch.hits), terminal());
+                } catch (FilterFullException e) {
+                    batch.printHits(e.results(), terminal());
+                    throw e;
+                }
+            });
         }
         return 0;
     }

@@ -97,7 +97,7 @@ final class DemoCommand extends Subcommand {
                 }
             };
             if (input != null) {
-                long count = new KeyInput(terminal(), new InputOptions(), KeyRecipe.TEXT).read(List.of(input), write);
+                long count = new KeyInput(terminal(), List.of(input), new InputOptions(), KeyRecipe.TEXT).read(write);
                 if (count == 0) {
                     throw new IllegalArgumentException(input + " holds no keys");
                 }

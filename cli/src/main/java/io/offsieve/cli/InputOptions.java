@@ -3,20 +3,12 @@ package io.offsieve.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** Where keys come from, and how those files are laid out. */
+/** How the input files are laid out. */
 final class InputOptions {
-    @Parameters(
-            index = "1..*",
-            paramLabel = "INPUT",
-            description = "One key per line; .gz is unpacked. The default, or -, is stdin.")
-    List<String> files = new ArrayList<>();
 
     @Option(
             names = "--column",

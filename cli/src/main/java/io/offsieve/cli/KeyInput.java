@@ -16,6 +16,7 @@ import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +36,8 @@ final class KeyInput {
     private static final Pattern TABLE_NAME = Pattern.compile("(?i).*\\.[ct]sv(\\.gz)?");
 
     private final Terminal terminal;
+    private final List<String> files;
+    private final long size;
     private final InputOptions options;
     private final KeyRecipe recipe;
     private final Batch batch = new Batch();
@@ -43,7 +46,9 @@ final class KeyInput {
     private int digestDigits;
     private long total;
 
-    KeyInput(Terminal terminal, InputOptions options, KeyRecipe recipe) {
+    KeyInput(Terminal terminal, List<String> files, InputOptions options, KeyRecipe recipe) {
+        this.files = files;
+        this.size = size(files);
         this.terminal = terminal;
         this.options = options;
         this.recipe = recipe;
@@ -62,12 +67,8 @@ final class KeyInput {
 
     /** Returns the number of keys. */
     long read(Consumer<Batch> sink) {
-        return read(options.files.isEmpty() ? List.of("-") : options.files, sink);
-    }
 
-    long read(List<String> files, Consumer<Batch> sink) {
-        total = 0;
-        try (Progress progress = new Progress(terminal, printsLines, "reading", size(files))) {
+        try (Progress progress = new Progress(terminal, printsLines, "reading", size)) {
             for (String file : files) {
                 String name = file.equals("-") ? "stdin" : file;
                 try (InputStream in = open(file, progress)) {
@@ -87,7 +88,7 @@ final class KeyInput {
     }
 
     /** Also refuses a missing file before any other has changed the filter. */
-    static long size(List<String> files) {
+    private static long size(List<String> files) {
         long size = 0;
         boolean known = true;
         for (String name : files) {
@@ -117,15 +118,19 @@ final class KeyInput {
             in = new GZIPInputStream(in, BUFFER);
         }
         // Looking for these reads two bytes, which any line has. The readers drop UTF-8's longer mark themselves.
-        BOMInputStream marked = BOMInputStream.builder()
-                .setInputStream(new BufferedInputStream(in, BUFFER))
+        InputStream bytes = new BufferedInputStream(in, BUFFER);
+        bytes.mark(2);
+        boolean utf16 = BOMInputStream.builder()
+                .setInputStream(bytes)
                 .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        Charset encoding = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : options.encoding;
+                .get()
+                .hasBOM();
+        bytes.reset();
+        Charset encoding = utf16 ? StandardCharsets.UTF_16 : options.encoding;
         return encoding.equals(UTF_8)
-                ? marked
+                ? bytes
                 : ReaderInputStream.builder()
-                        .setReader(new InputStreamReader(marked, encoding.newDecoder()))
+                        .setReader(new InputStreamReader(bytes, encoding.newDecoder()))
                         .setCharset(UTF_8)
                         .get();
     }

@@ -5,15 +5,12 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         description = "Print the lines that may be present.",
         footer = {"  offsieve query blocked.osv urls.txt", "  offsieve query seen.osv --invert --count < urls.txt"})
-final class QueryCommand extends FileCommand {
-    @Mixin
-    InputOptions input;
+final class QueryCommand extends InputCommand {
 
     @Option(
             names = {"-v", "--invert"},
@@ -33,7 +30,7 @@ final class QueryCommand extends FileCommand {
     @Override
     public Integer call() {
         try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
-            new KeyInput(terminal(), input, filter.info().recipe())
+            keys(filter.info().recipe())
                     .ofQueries(!digests)
                     .printingLines(!count)
                     .read(batch -> {

@@ -2,7 +2,6 @@ package io.offsieve.cli;
 
 import io.offsieve.RemovableFilter;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         description = {
@@ -10,17 +9,15 @@ import picocli.CommandLine.Mixin;
             "Remove only keys that were added: a false positive would take another key's entry."
         },
         footer = "  offsieve remove sessions.osv expired.txt")
-final class RemoveCommand extends FileCommand {
-    @Mixin
-    InputOptions input;
+final class RemoveCommand extends InputCommand {
 
     private long removed;
 
     @Override
     public Integer call() {
         try (RemovableFilter filter = openFor("remove from", RemovableFilter.class)) {
-            long read = new KeyInput(terminal(), input, filter.info().recipe())
-                    .read(batch -> removed += filter.removeAll(batch.keys, 0, batch.count));
+            long read =
+                    keys(filter.info().recipe()).read(batch -> removed += filter.removeAll(batch.keys, 0, batch.count));
             terminal()
                     .err()
                     .println("removed " + Units.count(removed) + " keys from " + file + "; "

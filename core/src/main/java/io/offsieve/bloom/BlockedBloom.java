@@ -4,7 +4,6 @@ import io.offsieve.BloomFilter;
 import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.AbstractMutableFilter;
-import io.offsieve.internal.Bits;
 import io.offsieve.internal.Image;
 import io.offsieve.internal.Words;
 
@@ -30,30 +29,19 @@ final class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
-        long seen = 0;
-        for (int i = from; i < to; i++) {
-            seen += table.touch(hash(keys[i]));
-        }
-        return seen;
+    protected long touch(long[] hashes, int count) {
+        return table.touch(hashes, count);
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
-        int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += Bits.oneIfZero(table.missing(hash(keys[i])));
-        }
-        return total;
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        return table.select(hashes, count, first, hits, found);
     }
 
     @Override
-    protected int addStage(long[] keys, int from, int to) {
-        for (int i = from; i < to; i++) {
-            table.add(hash(keys[i]));
-        }
-        return to;
+    protected int addStage(long[] hashes, int count) {
+        table.addAll(hashes, count);
+        return count;
     }
 
     @Override

@@ -52,8 +52,9 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
     public static BloomLayout plan(Request request, int spacing) {
         double classicLines = request.keys() * -Math.log(request.rate()) / (Math.log(2) * Math.log(2)) / 512;
         Layout.requireFits(classicLines * LINE * spacing);
-        // A small table may spend a few lines more; nobody misses them, and it stays on the fast path.
-        double budget = Math.max(classicLines * (spacing == BITS ? SPACE_BUDGET : COUNTER_SPACE_BUDGET), 16);
+        double budget = classicLines * (spacing == BITS ? SPACE_BUDGET : COUNTER_SPACE_BUDGET);
+        // At a high rate a small table may spend a few lines more, to stay on the fast path.
+        budget = request.rate() >= 1e-3 ? Math.max(budget, Math.min(2 * budget, 24)) : budget;
         BloomLayout smallest = null;
         for (int linesPerKey = 1; linesPerKey <= MAX_LINES_PER_KEY; linesPerKey++) {
             for (int words = linesPerKey <= 2 ? 2 : 4; words <= 8; words *= 2) {

@@ -11,7 +11,8 @@ package io.offsieve.bloom;
  * mean. StrictMath makes every machine plan alike.
  *
  * @param rate the mean over all tables
- * @param unluckyRate the rate of a table whose keys fell badly, five deviations up; it matters for small tables
+ * @param unluckyRate the rate of a table whose keys fell badly, five deviations up, and more for the long tail of a
+ *     table with few lines
  */
 record BloomModel(double rate, double unluckyRate) {
     static BloomModel of(BloomLayout layout, long keys) {
@@ -59,11 +60,13 @@ record BloomModel(double rate, double unluckyRate) {
         double ownSpread = 0.002 * k * k * layout.words() * layout.words();
         // The loads' total is fixed, so the part of their effect that is linear cancels out.
         double linear = covariance / mean * covariance / mean / load;
-        double variation = Math.sqrt(Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / layout.lines());
+        double variation = Math.sqrt(
+                Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / layout.lines());
         double perLine = mean / total;
         return new BloomModel(
                 StrictMath.pow(perLine, layout.linesPerKey()),
-                StrictMath.pow(Math.min(1, perLine * (1 + 5 * variation)), layout.linesPerKey()));
+                StrictMath.pow(
+                        Math.min(1, perLine * (1 + (5 + 40.0 / layout.lines()) * variation)), layout.linesPerKey()));
     }
 
     static double choose(int n, int k) {

@@ -1,5 +1,6 @@
 package io.offsieve.bloom;
 
+import io.offsieve.internal.Bits;
 import io.offsieve.internal.Mix;
 import io.offsieve.internal.Words;
 
@@ -14,7 +15,9 @@ public final class BloomTable {
     private final Words words;
     private final BloomLayout layout;
     private final long[] patterns;
-    private final long lines;
+    private final long bytes;
+    private final int linesPerKey;
+    private final int wordsPerLine;
     // Rates down to about 1e-3 take one pair of words. Passing that shape as a constant lets the JIT fold the loops.
     private final boolean onePair;
 
@@ -22,7 +25,9 @@ public final class BloomTable {
         this.words = words;
         this.layout = layout;
         this.patterns = Placement.patterns(layout.bits(), layout.spacing());
-        this.lines = layout.lines();
+        this.bytes = layout.bodyBytes();
+        this.linesPerKey = layout.linesPerKey();
+        this.wordsPerLine = layout.words();
         this.onePair = layout.linesPerKey() == 1 && layout.words() == 2;
     }
 
@@ -32,79 +37,112 @@ public final class BloomTable {
 
     /** Returns zero if all of the hash's bits are set. */
     public long missing(long hash) {
-        return onePair ? missingInPair(Placement.lineOffset(hash, lines), hash, 0, 2) : missingInAnyShape(hash);
+        return onePair ? missingInPair(Placement.firstOffset(hash, bytes), hash, 0, 2) : missingInAnyShape(hash);
     }
 
     private long missingInAnyShape(long firstHash) {
-        int count = layout.words();
+        long missing = missingInLine(firstHash);
         long hash = firstHash;
-        for (int left = layout.linesPerKey(); ; hash = Mix.next(hash)) {
-            long missing = missingInLine(Placement.lineOffset(hash, lines), Placement.draw(hash, count), count);
-            if (--left == 0 || missing != 0) {
-                return missing;
-            }
-        }
-    }
-
-    private long missingInLine(long line, long draw, int count) {
-        long missing = missingInPair(line, draw, 0, count);
-        if (count > 2) {
-            missing |= missingInPair(line, draw, 2, count);
-        }
-        if (count > 4) {
-            missing |= missingInPair(line, draw, 4, count) | missingInPair(line, draw, 6, count);
+        // No early exit: it would be a branch that no processor can predict.
+        for (int left = linesPerKey; left > 1; left--) {
+            hash = Mix.next(hash);
+            missing |= missingInLine(hash);
         }
         return missing;
     }
 
-    private long missingInPair(long line, long draw, int word, int count) {
-        long pattern = Placement.pattern(patterns, draw);
-        int first = Placement.field(draw, word, count);
-        int second = Placement.field(draw, word + 1, count);
-        return (Placement.mask(pattern, first) & ~words.get(line + Placement.wordOffset(first, word, count)))
-                | (Placement.mask(pattern, second) & ~words.get(line + Placement.wordOffset(second, word + 1, count)));
+    private long missingInLine(long hash) {
+        long first = Placement.firstOffset(hash, bytes);
+        if (wordsPerLine == 2) {
+            return missingInPair(first, hash, 0, 2);
+        }
+        long draw = Placement.draw(hash, wordsPerLine);
+        return wordsPerLine == 4
+                ? missingInPair(first, draw, 0, 4) | missingInPair(first, draw, 2, 4)
+                : missingInPair(first, draw, 0, 8)
+                        | missingInPair(first, draw, 2, 8)
+                        | missingInPair(first, draw, 4, 8)
+                        | missingInPair(first, draw, 6, 8);
+    }
+
+    private long missingInPair(long first, long draw, int word, int count) {
+        return (mask(draw, word) & ~words.get(Placement.offset(first, draw, word, count)))
+                | (mask(draw, word + 1) & ~words.get(Placement.offset(first, draw, word + 1, count)));
+    }
+
+    private long mask(long draw, int word) {
+        return Long.rotateRight(Placement.pattern(patterns, draw), Placement.rotation(draw, word));
     }
 
     public void add(long hash) {
         if (onePair) {
-            long line = Placement.lineOffset(hash, lines);
-            addToWord(line, hash, 0, 2);
-            addToWord(line, hash, 1, 2);
+            addToPair(Placement.firstOffset(hash, bytes), hash, 0, 2);
         } else {
             addInAnyShape(hash);
         }
     }
 
     private void addInAnyShape(long firstHash) {
-        int count = layout.words();
+        int count = wordsPerLine;
         long hash = firstHash;
-        for (int left = layout.linesPerKey(); left > 0; left--, hash = Mix.next(hash)) {
-            long line = Placement.lineOffset(hash, lines);
+        for (int left = linesPerKey; left > 0; left--, hash = Mix.next(hash)) {
+            long first = Placement.firstOffset(hash, bytes);
             long draw = Placement.draw(hash, count);
-            for (int word = 0; word < count; word++) {
-                addToWord(line, draw, word, count);
+            for (int word = 0; word < count; word += 2) {
+                addToPair(first, draw, word, count);
             }
         }
     }
 
-    private void addToWord(long line, long draw, int word, int count) {
-        int field = Placement.field(draw, word, count);
+    private void addToPair(long first, long draw, int word, int count) {
         words.or(
-                line + Placement.wordOffset(field, word, count),
-                Placement.mask(Placement.pattern(patterns, draw), field));
+                Placement.offset(first, draw, word, count),
+                mask(draw, word),
+                Placement.offset(first, draw, word + 1, count),
+                mask(draw, word + 1));
     }
 
-    /** Loads a word of each of the hash's lines. */
-    public long touch(long firstHash) {
-        long seen = words.get(Placement.lineOffset(firstHash, lines));
-        if (!onePair) {
-            long hash = firstHash;
-            for (int left = layout.linesPerKey(); left > 1; left--) {
+    /** Loads a word of each line that the hashes need. */
+    public long touch(long[] hashes, int count) {
+        long seen = 0;
+        for (int i = 0; i < count; i++) {
+            seen += words.get(Placement.firstOffset(hashes[i], bytes));
+        }
+        for (int i = 0; linesPerKey > 1 && i < count; i++) {
+            long hash = hashes[i];
+            for (int left = linesPerKey; left > 1; left--) {
                 hash = Mix.next(hash);
-                seen += words.get(Placement.lineOffset(hash, lines));
+                seen += words.get(Placement.firstOffset(hash, bytes));
             }
         }
         return seen;
+    }
+
+    // A pair has loops of its own, which stay tight after other shapes have run in the JVM (benchmark "mixed").
+
+    int select(long[] hashes, int count, int first, int[] hits, int found) {
+        int total = found;
+        if (onePair) {
+            for (int i = 0; i < count; i++) {
+                hits[total] = first + i;
+                total += Bits.oneIfZero(missingInPair(Placement.firstOffset(hashes[i], bytes), hashes[i], 0, 2));
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                hits[total] = first + i;
+                total += Bits.oneIfZero(missingInAnyShape(hashes[i]));
+            }
+        }
+        return total;
+    }
+
+    void addAll(long[] hashes, int count) {
+        for (int i = 0; onePair && i < count; i++) {
+            addToPair(Placement.firstOffset(hashes[i], bytes), hashes[i], 0, 2);
+        }
+        for (int i = 0; !onePair && i < count; i++) {
+            addInAnyShape(hashes[i]);
+        }
     }
 
     public Census census() {

@@ -39,14 +39,14 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     private final BloomLayout layout;
     private final long[] patterns;
-    private final long lines;
+    private final long bloomBytes;
     private final boolean onePair;
 
     CountingBloom(Image image, BloomLayout layout) {
         super(image);
         this.layout = layout;
         this.patterns = Placement.patterns(layout.bits(), BloomLayout.COUNTERS);
-        this.lines = layout.lines();
+        this.bloomBytes = layout.bodyBytes();
         this.onePair = layout.linesPerKey() == 1 && layout.words() == 2;
     }
 
@@ -83,9 +83,8 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         if (!onePair) {
             return visitAnyShape(hash, Step.TEST);
         }
-        long line = Placement.lineOffset(hash, lines);
-        return missing(offset(line, hash, 0, 2), units(hash, 0, 2))
-                | missing(offset(line, hash, 1, 2), units(hash, 1, 2));
+        long start = Placement.firstOffset(hash, bloomBytes);
+        return missing(offset(start, hash, 0, 2), units(hash, 0)) | missing(offset(start, hash, 1, 2), units(hash, 1));
     }
 
     private void change(long hash, int delta) {
@@ -93,14 +92,14 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
             visitAnyShape(hash, delta > 0 ? Step.RAISE : Step.LOWER);
             return;
         }
-        long line = Placement.lineOffset(hash, lines);
-        long first = offset(line, hash, 0, 2);
-        long second = offset(line, hash, 1, 2);
+        long start = Placement.firstOffset(hash, bloomBytes);
+        long first = offset(start, hash, 0, 2);
+        long second = offset(start, hash, 1, 2);
         // Reading both first overlaps their cache misses; a read would wait for the atomic before it.
         long seenFirst = words.get(first);
         long seenSecond = words.get(second);
-        change(first, seenFirst, units(hash, 0, 2), delta);
-        change(second, seenSecond, units(hash, 1, 2), delta);
+        change(first, seenFirst, units(hash, 0), delta);
+        change(second, seenSecond, units(hash, 1), delta);
     }
 
     /** Takes a step on each of the hash's words, and returns the OR of the results. */
@@ -109,11 +108,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         long result = 0;
         long hash = firstHash;
         for (int left = layout.linesPerKey(); left > 0; left--, hash = Mix.next(hash)) {
-            long line = Placement.lineOffset(hash, lines);
+            long start = Placement.firstOffset(hash, bloomBytes);
             long draw = Placement.draw(hash, count);
             for (int word = 0; word < count; word++) {
-                long offset = offset(line, draw, word, count);
-                long units = units(draw, word, count);
+                long offset = offset(start, draw, word, count);
+                long units = units(draw, word);
                 if (step == Step.RAISE || step == Step.LOWER) {
                     change(offset, words.get(offset), units, step == Step.RAISE ? 1 : -1);
                 } else {
@@ -124,14 +123,14 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return result;
     }
 
-    private static long offset(long line, long draw, int word, int count) {
-        int field = Placement.field(draw, word, count);
-        return (line + Placement.wordOffset(field, word, count)) * BloomLayout.COUNTERS + (-field & 3L) * Long.BYTES;
+    private static long offset(long start, long draw, int word, int count) {
+        return Placement.offset(start, draw, word, count) * BloomLayout.COUNTERS
+                + (-Placement.rotation(draw, word) & 3L) * Long.BYTES;
     }
 
     /** A one in each of the key's counters in this word. */
-    private long units(long draw, int word, int count) {
-        return Placement.mask(Placement.pattern(patterns, draw), (Placement.field(draw, word, count) + 3) & -4);
+    private long units(long draw, int word) {
+        return Long.rotateRight(Placement.pattern(patterns, draw), (Placement.rotation(draw, word) + 3) & -4);
     }
 
     private long missing(long offset, long units) {
@@ -172,32 +171,34 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = from; i < to; i++) {
-            long hash = hash(keys[i]);
-            long line = Placement.lineOffset(hash, lines);
-            seen += onePair ? words.get(offset(line, hash, 0, 2)) + words.get(offset(line, hash, 1, 2)) : missing(hash);
+        for (int i = 0; i < count; i++) {
+            long hash = hashes[i];
+            long start = Placement.firstOffset(hash, bloomBytes);
+            seen += onePair
+                    ? words.get(offset(start, hash, 0, 2)) + words.get(offset(start, hash, 1, 2))
+                    : missing(hash);
         }
         return seen;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += Bits.oneIfZero(missing(hash(keys[i])));
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Bits.oneIfZero(missing(hashes[i]));
         }
         return total;
     }
 
     @Override
-    protected int addStage(long[] keys, int from, int to) {
-        for (int i = from; i < to; i++) {
-            change(hash(keys[i]), 1);
+    protected int addStage(long[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            change(hashes[i], 1);
         }
-        return to;
+        return count;
     }
 
     @Override

@@ -6,9 +6,9 @@ import io.offsieve.internal.Mix;
 /**
  * Which cells a hash selects. Part of the file format.
  *
- * <p>The high bits pick a line. The low 8 bits of the draw pick one of 256 patterns with exactly k bits set; then,
- * per word, 6 bits rotate the pattern and up to 2 pick the word within its sector. A mask thus costs one rotation
- * whatever k is, and never sets a bit twice.
+ * <p>The hash's high bits pick a key's first word. The draw picks one of 256 patterns with exactly k bits set, a
+ * rotation of it for each word, and for each further word a place in another sector of the same line. A mask thus
+ * costs one rotation whatever k is, and never sets a bit twice.
  */
 final class Placement {
     static final int PATTERNS = 256;
@@ -28,11 +28,11 @@ final class Placement {
         return patterns;
     }
 
-    static long lineOffset(long hash, long lines) {
-        return Mix.scale(hash, lines) * Layout.LINE;
+    static long firstOffset(long hash, long tableBytes) {
+        return Mix.scale(hash, tableBytes) & -Long.BYTES;
     }
 
-    /** Two words need 24 bits, which the line's choice leaves free; more words need fresh ones. */
+    /** Two words need 22 bits, which the first word's choice leaves free; more words need fresh ones. */
     static long draw(long hash, int words) {
         return words == 2 ? hash : Mix.mix(hash);
     }
@@ -41,17 +41,16 @@ final class Placement {
         return patterns[(int) draw & (patterns.length - 1)];
     }
 
-    /** The draw's bits for one word: its rotation in the low 6, then its place in the sector. */
-    static int field(long draw, int word, int words) {
-        return (int) (draw >>> (8 + word * (9 - Integer.numberOfTrailingZeros(words))));
+    static long offset(long first, long draw, int word, int words) {
+        if (word == 0) {
+            return first;
+        }
+        long sectorBytes = (long) Layout.LINE >>> Integer.numberOfTrailingZeros(words);
+        return first ^ (word * sectorBytes | ((draw >>> (3 + 6 * words + 2 * word)) & (sectorBytes - Long.BYTES)));
     }
 
-    static int wordOffset(int field, int word, int words) {
-        int sectorBytes = Layout.LINE >>> Integer.numberOfTrailingZeros(words);
-        return word * sectorBytes + ((field >>> 3) & (sectorBytes - Long.BYTES));
-    }
-
-    static long mask(long pattern, int field) {
-        return Long.rotateRight(pattern, field);
+    /** Only its low 6 bits count. */
+    static int rotation(long draw, int word) {
+        return (int) (draw >>> (8 + 6 * word));
     }
 }

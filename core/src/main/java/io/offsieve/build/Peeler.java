@@ -99,7 +99,7 @@ final class Peeler {
         for (int i = 0; i < keys; i++) {
             long hash = sorted[i];
             long draw = FuseTable.draw(hash, multiplier);
-            int first = FuseTable.firstCell(draw, span);
+            long first = FuseTable.firstCell(draw, span);
             signs |= toggle(first, hash, 0, 4)
                     | toggle(FuseTable.secondCell(draw, first, segment), hash, 1, 4)
                     | toggle(FuseTable.thirdCell(draw, first, segment), hash, 2, 4);
@@ -107,7 +107,8 @@ final class Peeler {
         return signs >= 0;
     }
 
-    private int toggle(int cell, long hash, int which, int step) {
+    private int toggle(long index, long hash, int which, int step) {
+        int cell = (int) index;
         sums[cell] ^= hash;
         byte count = (byte) ((counts[cell] + step) ^ which);
         counts[cell] = count;
@@ -128,7 +129,7 @@ final class Peeler {
                 }
                 long hash = sums[cell];
                 long draw = FuseTable.draw(hash, multiplier);
-                int first = FuseTable.firstCell(draw, span);
+                long first = FuseTable.firstCell(draw, span);
                 waiting = release(first, hash, 0, waiting);
                 waiting = release(FuseTable.secondCell(draw, first, segment), hash, 1, waiting);
                 waiting = release(FuseTable.thirdCell(draw, first, segment), hash, 2, waiting);
@@ -139,8 +140,8 @@ final class Peeler {
         return done;
     }
 
-    private int release(int cell, long hash, int which, int waiting) {
-        pending[waiting] = cell;
+    private int release(long cell, long hash, int which, int waiting) {
+        pending[waiting] = (int) cell;
         return waiting + Bits.oneIfZero((toggle(cell, hash, which, -4) >> 2) ^ 1);
     }
 
@@ -148,11 +149,11 @@ final class Peeler {
     private void assign(int keys, long multiplier) {
         for (int i = keys - 1; i >= 0; i--) {
             long draw = FuseTable.draw(sorted[i], multiplier);
-            int first = FuseTable.firstCell(draw, span);
+            long first = FuseTable.firstCell(draw, span);
             sums[peeled[i]] = sorted[i]
-                    ^ sums[first]
-                    ^ sums[FuseTable.secondCell(draw, first, segment)]
-                    ^ sums[FuseTable.thirdCell(draw, first, segment)];
+                    ^ sums[(int) first]
+                    ^ sums[(int) FuseTable.secondCell(draw, first, segment)]
+                    ^ sums[(int) FuseTable.thirdCell(draw, first, segment)];
         }
     }
 

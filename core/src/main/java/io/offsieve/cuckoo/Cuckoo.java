@@ -7,16 +7,19 @@ import io.offsieve.internal.Image;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /** A {@link CuckooFilter}; {@link CuckooTable} has the protocol. */
 final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     private final CuckooLayout layout;
     private final CuckooTable table;
+    private final LongPredicate contains;
 
     Cuckoo(Image image, CuckooLayout layout) {
         super(image);
         this.layout = layout;
         this.table = new CuckooTable(words, image.control(), layout);
+        this.contains = table::contains;
     }
 
     @Override
@@ -45,29 +48,31 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = from; i < to; i++) {
-            seen += table.touch(hash(keys[i]));
+        for (int i = 0; i < count; i++) {
+            seen += table.touch(hashes[i]);
         }
         return seen;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         long versions = CuckooLayout.VERSIONS.sum(words);
         int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += table.probe(hash(keys[i]));
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += table.probe(hashes[i]);
         }
-        return CuckooLayout.VERSIONS.sum(words) == versions ? total : selectOneByOne(keys, from, to, hits, found);
+        return CuckooLayout.VERSIONS.sum(words) == versions
+                ? total
+                : selectOneByOne(contains, hashes, count, first, hits, found);
     }
 
     @Override
-    protected int addStage(long[] keys, int from, int to) {
-        int i = from;
-        while (i < to && table.tryAdd(hash(keys[i]))) {
+    protected int addStage(long[] hashes, int count) {
+        int i = 0;
+        while (i < count && table.tryAdd(hashes[i])) {
             i++;
         }
         return i;

@@ -2,7 +2,6 @@ package io.offsieve.fuse;
 
 import io.offsieve.FilterStats;
 import io.offsieve.internal.AbstractFilter;
-import io.offsieve.internal.Bits;
 import io.offsieve.internal.Image;
 
 /** A filter that is one {@link FuseTable}. */
@@ -18,24 +17,20 @@ final class Fuse extends AbstractFilter {
 
     @Override
     public boolean mightContain(long key) {
-        words.beginReadOfConstant();
+        words.beginRead();
         return table.mismatch(hash(key)) == 0;
     }
 
-    // Finding the cells is nearly all of a look-up, and its three loads overlap without help.
+    // Its stage overlaps the misses by itself.
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         return 0;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
-        int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += Bits.oneIfZero(table.mismatch(hash(keys[i])));
-        }
-        return total;
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        table.locate(hashes, count, STAGE);
+        return table.test(hashes, count, STAGE, first, hits, found);
     }
 
     @Override

@@ -22,7 +22,7 @@ public record FuseLayout(int partitions, int segmentBits, int segments, int widt
     private static final int MAX_PARTITION_KEYS = 1 << 24;
 
     public FuseLayout {
-        Layout.require("partitions", partitions, 1, MAX_PARTITIONS);
+        Layout.require("partitions", partitions, 1, Math.min(MAX_PARTITIONS, Integer.highestOneBit(partitions)));
         Layout.require("segment bits", segmentBits, 2, 18);
         Layout.require("segments", segments, 0, 1 << (28 - segmentBits));
         Layout.require("fingerprint width", width, 1, MAX_WIDTH);

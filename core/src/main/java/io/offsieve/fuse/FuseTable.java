@@ -13,9 +13,11 @@ public final class FuseTable {
     private final Words words;
     private final long[] multipliers;
     private final long span;
-    private final int segment;
+    private final long segment;
+    private final boolean wholeBytes;
     private final long cells;
     private final long cellsAt;
+    private final long firstIndex;
     private final int width;
     private final long mask;
     private final long emptiness;
@@ -25,47 +27,78 @@ public final class FuseTable {
         this.multipliers = new long[layout.partitions()];
         Arrays.setAll(multipliers, partition -> words.get((long) partition * Long.BYTES));
         this.span = (long) layout.segments() << layout.segmentBits();
-        this.segment = 1 << layout.segmentBits();
+        this.segment = 1L << layout.segmentBits();
+        this.wholeBytes = layout.width() == Byte.SIZE && layout.segments() > 0;
         this.cells = layout.cells();
         this.cellsAt = layout.cellsAt();
+        // Whole bytes are addressed from the body's start, which saves an addition each.
+        this.firstIndex = wholeBytes ? cellsAt : 0;
         this.width = layout.width();
         this.mask = Bits.low(width);
         this.emptiness = layout.segments() == 0 ? 1 : 0;
     }
 
     public static long draw(long hash, long multiplier) {
-        long product = hash * multiplier;
-        return product ^ (product >>> 32);
+        return hash * multiplier;
     }
 
-    public static int firstCell(long draw, long span) {
-        return (int) Mix.scale(draw, span);
+    public static long firstCell(long draw, long span) {
+        return Mix.scale(draw, span);
     }
 
-    public static int secondCell(long draw, int first, int segment) {
-        return (first + segment) ^ ((int) (draw >>> 18) & (segment - 1));
+    public static long secondCell(long draw, long first, long segment) {
+        return (first + segment) ^ ((draw >>> 24) & (segment - 1));
     }
 
-    public static int thirdCell(long draw, int first, int segment) {
-        return (first + 2 * segment) ^ ((int) draw & (segment - 1));
+    public static long thirdCell(long draw, long first, long segment) {
+        return (first + 2 * segment) ^ ((draw >>> 6) & (segment - 1));
+    }
+
+    private int partition(long hash) {
+        return (int) Mix.scale(hash, multipliers.length) & (multipliers.length - 1);
     }
 
     /** Returns zero if the hash is present. */
     public long mismatch(long hash) {
-        int partition = (int) Mix.scale(hash, multipliers.length);
+        int partition = partition(hash);
         long draw = draw(hash, multipliers[partition]);
-        int first = firstCell(draw, span);
-        int second = secondCell(draw, first, segment);
-        int third = thirdCell(draw, first, segment);
-        long base = partition * cells;
-        long sum;
-        if (width == Byte.SIZE) {
-            base += cellsAt;
-            sum = words.getByte(base + first) ^ words.getByte(base + second) ^ words.getByte(base + third);
-        } else {
-            sum = cell(base + first) ^ cell(base + second) ^ cell(base + third);
+        long first = firstCell(draw, span);
+        long base = firstIndex + partition * cells;
+        return mismatch(
+                hash, base + first, base + secondCell(draw, first, segment), base + thirdCell(draw, first, segment));
+    }
+
+    private long mismatch(long hash, long first, long second, long third) {
+        if (wholeBytes) {
+            return (words.getByte(first) ^ words.getByte(second) ^ words.getByte(third) ^ hash) & 0xFF;
         }
-        return ((sum ^ hash) & mask) | emptiness;
+        return ((cell(first) ^ cell(second) ^ cell(third) ^ hash) & mask) | emptiness;
+    }
+
+    /** Stores each hash's cells 1, 2 and 3 strides after it, so that {@link #test} is little more than loads. */
+    void locate(long[] hashes, int count, int stride) {
+        for (int i = 0; i < count; i++) {
+            int partition = partition(hashes[i]);
+            long draw = draw(hashes[i], multipliers[partition]);
+            long first = firstCell(draw, span);
+            long base = firstIndex + partition * cells;
+            hashes[i + stride] = base + first;
+            hashes[i + 2 * stride] = base + secondCell(draw, first, segment);
+            hashes[i + 3 * stride] = base + thirdCell(draw, first, segment);
+        }
+    }
+
+    int test(long[] located, int count, int stride, int first, int[] hits, int found) {
+        // No store's address may depend on a load here, or the next key's loads could wait for it.
+        for (int i = 0; i < count; i++) {
+            located[i] = mismatch(located[i], located[i + stride], located[i + 2 * stride], located[i + 3 * stride]);
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Bits.oneIfZero(located[i]);
+        }
+        return total;
     }
 
     private long cell(long index) {

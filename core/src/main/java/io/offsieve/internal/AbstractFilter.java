@@ -13,17 +13,20 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 
 /**
  * What all kinds share: hashing, batches, snapshots and closing.
  *
- * <p>A batch runs in stages. On a table too large for the cache, a stage first loads one word per key, in a loop so
- * short that many misses are in flight, and then does the work on warm lines. Hashing twice is cheaper than scratch
- * space would be. Each kind has its own stage loops, so the JIT compiles them for that kind alone.
+ * <p>A batch runs in stages, and a stage first hashes its keys. On a table too large for the cache it then loads
+ * one word per key, in a loop so short that many misses are in flight, and only then does the work, on warm lines
+ * (benchmark "bloom"). Each kind has its own stage loops, so the JIT compiles them for that kind alone.
  */
 public abstract class AbstractFilter implements MembershipFilter {
-    private static final int STAGE = 64;
-    private static final int WARM_STAGE = 1024;
+    /** The most keys in a stage. */
+    protected static final int STAGE = 256;
+
+    private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[4 * STAGE]);
     private static final long CACHE_BYTES = 1 << 21;
 
     protected final Image image;
@@ -39,10 +42,15 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     /** Loads the lines that the keys will need, and returns any value that depends on every load. */
-    protected abstract long touch(long[] keys, int from, int to);
+    protected abstract long touch(long[] hashes, int count);
 
-    /** Appends to {@code hits} after its first {@code found} entries, and returns the new total. */
-    protected abstract int selectStage(long[] keys, int from, int to, int[] hits, int found);
+    /**
+     * Appends to {@code hits} after its first {@code found} entries, and returns the new total.
+     *
+     * @param hashes has room for three more values per key, from {@link #STAGE} on
+     * @param first the index to report for the first hash
+     */
+    protected abstract int selectStage(long[] hashes, int count, int first, int[] hits, int found);
 
     protected final long hash(long key) {
         return Mix.hash(key, salt);
@@ -57,9 +65,9 @@ public abstract class AbstractFilter implements MembershipFilter {
     public final int select(long[] keys, int offset, int count, int[] hits) {
         int end = checkBatch(keys, offset, count, hits);
         int found = 0;
-        for (int from = offset, to; from < end; from = to) {
-            to = beginStage(keys, from, end);
-            found = selectStage(keys, from, to, hits, found);
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            found = selectStage(beginStage(keys, from, size), size, from, hits, found);
         }
         return found;
     }
@@ -75,17 +83,17 @@ public abstract class AbstractFilter implements MembershipFilter {
         return offset + count;
     }
 
-    /** Warms the lines of the stage that starts at {@code from}, and returns its end. */
-    protected final int beginStage(long[] keys, int from, int end) {
-        if (!outgrowsCache(bodyBytes())) {
-            return from + Math.min(WARM_STAGE, end - from);
+    /** Returns the keys' hashes, in the thread's own array, with their lines on the way into the cache. */
+    protected final long[] beginStage(long[] keys, int from, int count) {
+        long[] hashes = SCRATCH.get();
+        for (int i = 0; i < count; i++) {
+            hashes[i] = hash(keys[from + i]);
         }
-        int to = from + Math.min(STAGE, end - from);
-        if (touch(keys, from, to) == Mix.GOLDEN) {
+        if (outgrowsCache(bodyBytes()) && touch(hashes, count) == Mix.GOLDEN) {
             // Harmless, but the JIT must keep the loads to find out.
             Thread.onSpinWait();
         }
-        return to;
+        return hashes;
     }
 
     protected static boolean outgrowsCache(long bytes) {
@@ -93,11 +101,12 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     /** A stage by single look-ups, for when the quick way was disturbed or does not exist. */
-    protected final int selectOneByOne(long[] keys, int from, int to, int[] hits, int found) {
+    protected static int selectOneByOne(
+            LongPredicate contains, long[] hashes, int count, int first, int[] hits, int found) {
         int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += mightContain(keys[i]) ? 1 : 0;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += contains.test(hashes[i]) ? 1 : 0;
         }
         return total;
     }

@@ -9,8 +9,8 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
         super(image);
     }
 
-    /** Returns {@code to}, or the index of the first key that did not fit. */
-    protected abstract int addStage(long[] keys, int from, int to);
+    /** Returns how many were added before one did not fit. */
+    protected abstract int addStage(long[] hashes, int count);
 
     @Override
     public final void add(String text) {
@@ -21,11 +21,11 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
     public final void addAll(long[] keys, int offset, int count) {
         words.beginWrite();
         int end = Objects.checkFromIndexSize(offset, count, keys.length) + count;
-        for (int from = offset, to; from < end; from = to) {
-            to = beginStage(keys, from, end);
-            int reached = addStage(keys, from, to);
-            if (reached < to) {
-                throw full(reached - offset, 0);
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            int added = addStage(beginStage(keys, from, size), size);
+            if (added < size) {
+                throw full(from - offset + added, 0);
             }
         }
     }

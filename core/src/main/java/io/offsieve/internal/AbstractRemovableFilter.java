@@ -19,10 +19,11 @@ public abstract class AbstractRemovableFilter extends AbstractMutableFilter impl
         words.beginWrite();
         int end = Objects.checkFromIndexSize(offset, count, keys.length) + count;
         int removed = 0;
-        for (int from = offset, to; from < end; from = to) {
-            to = beginStage(keys, from, end);
-            for (int i = from; i < to; i++) {
-                removed += remove(keys[i]) ? 1 : 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            beginStage(keys, from, size);
+            for (int i = 0; i < size; i++) {
+                removed += remove(keys[from + i]) ? 1 : 0;
             }
         }
         return removed;

@@ -2,6 +2,9 @@ package io.offsieve.internal;
 
 /** Who may write through a handle. */
 public enum Access {
+    /** Nobody, and nobody else either. */
+    SEALED,
+    /** Nobody, though others may. */
     READ_ONLY,
     /** Any thread of any process, with atomic operations. */
     SHARED,

@@ -40,7 +40,7 @@ public final class Image {
             } else {
                 throw new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
             }
-            return header.layout().attach(new Image(header, region, access, clock));
+            return header.layout().attach(new Image(header, region, header.sealed() ? Access.SEALED : access, clock));
         } catch (RuntimeException | Error e) {
             region.close();
             throw e;

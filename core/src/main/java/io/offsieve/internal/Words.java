@@ -34,6 +34,7 @@ public final class Words {
     private final MemorySegment segment;
     private final boolean atomic;
     private final boolean readOnly;
+    private final boolean constant;
     private @Nullable Thread soleWriter;
 
     private boolean closed;
@@ -41,7 +42,8 @@ public final class Words {
     public Words(MemorySegment segment, Access access) {
         this.segment = segment;
         this.atomic = access == Access.SHARED;
-        this.readOnly = access == Access.READ_ONLY;
+        this.constant = access == Access.SEALED;
+        this.readOnly = constant || access == Access.READ_ONLY;
     }
 
     public MemorySegment segment() {
@@ -56,30 +58,27 @@ public final class Words {
         return readOnly;
     }
 
+    /** Words that no other thread can change need no barrier, and the JIT may hoist their checks out of a loop. */
+    @SuppressWarnings("ReferenceEquality")
     public void beginRead() {
-        if ((boolean) CLOSED.getOpaque(this)) {
+        boolean undisturbed = !atomic && (constant || soleWriter == Thread.currentThread());
+        if (undisturbed ? closed : (boolean) CLOSED.getOpaque(this)) {
             throw new IllegalStateException("the filter is closed");
-        }
-    }
-
-    /** For words that never change, which need no barrier. */
-    public void beginReadOfConstant() {
-        if (closed) {
-            beginRead();
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
     public void beginWrite() {
-        beginRead();
         if (!atomic && soleWriter != Thread.currentThread()) {
             becomeSoleWriter();
         }
+        beginRead();
     }
 
     private synchronized void becomeSoleWriter() {
         if (readOnly) {
-            throw new IllegalStateException("the filter is open read-only");
+            throw new IllegalStateException(
+                    constant ? "the filter is sealed, and so read-only" : "the filter is open read-only");
         }
         if (soleWriter != null) {
             throw new WrongThreadException("this single-thread filter is written by " + soleWriter);
@@ -149,12 +148,36 @@ public final class Words {
 
     /** Sets bits. In shared memory, bits that are all set already cost no write, so the line stays shared. */
     public void or(long offset, long mask) {
-        long seen = get(offset);
+        or(segment, offset, get(offset), mask);
+    }
+
+    /** Sets bits in two different words. Reading both first lets them share the segment's checks. */
+    public void or(long offset, long mask, long otherOffset, long otherMask) {
+        MemorySegment memory = segment;
+        long seen = memory.get(PLAIN, offset);
+        long otherSeen = memory.get(PLAIN, otherOffset);
         if (!atomic) {
-            set(offset, seen | mask);
-        } else if ((mask & ~seen) != 0 && !ATOMIC.compareAndSet(segment, offset, seen, seen | mask)) {
-            long _ = (long) ATOMIC.getAndBitwiseOr(segment, offset, mask);
+            memory.set(PLAIN, offset, seen | mask);
+            memory.set(PLAIN, otherOffset, otherSeen | otherMask);
+        } else if ((otherMask & ~otherSeen) == 0) {
+            or(memory, offset, seen, mask);
+        } else {
+            // The second write is ordered and takes the first along, which saves 1 ns of 15 (benchmark "bloom").
+            if ((mask & ~seen) != 0 && !ATOMIC.weakCompareAndSetPlain(memory, offset, seen, seen | mask)) {
+                orUnderContention(offset, mask);
+            }
+            or(memory, otherOffset, otherSeen, otherMask);
         }
+    }
+
+    private void or(MemorySegment memory, long offset, long seen, long mask) {
+        if ((mask & ~seen) != 0 && !ATOMIC.compareAndSet(memory, offset, seen, seen | mask)) {
+            orUnderContention(offset, mask);
+        }
+    }
+
+    private void orUnderContention(long offset, long mask) {
+        long _ = (long) ATOMIC.getAndBitwiseOr(segment, offset, mask);
     }
 
     public void and(long offset, long mask) {

@@ -13,6 +13,7 @@ import io.offsieve.internal.Utf8Buffer;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
 /**
@@ -24,6 +25,7 @@ import java.util.stream.LongStream;
 final class Learned extends AbstractFilter implements LearnedFilter {
     private final LearnedLayout layout;
     private final Model model;
+    private final LongPredicate contains = this::inAnyTable;
     private final FuseTable[] tables;
     private final FuseTable[] tableOfBand = new FuseTable[Model.BANDS];
 
@@ -76,8 +78,12 @@ final class Learned extends AbstractFilter implements LearnedFilter {
     @Override
     public boolean mightContain(long key) {
         words.beginRead();
+        return inAnyTable(hash(key));
+    }
+
+    private boolean inAnyTable(long hash) {
         for (FuseTable table : tables) {
-            if (table.mismatch(hash(key)) == 0) {
+            if (table.mismatch(hash) == 0) {
                 return true;
             }
         }
@@ -85,13 +91,13 @@ final class Learned extends AbstractFilter implements LearnedFilter {
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         return 0;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
-        return selectOneByOne(keys, from, to, hits, found);
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        return selectOneByOne(contains, hashes, count, first, hits, found);
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.offsieve.internal.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
  * A {@link QuotientFilter}: {@link Slots} that one {@link Editor} at a time changes, read optimistically.
@@ -33,6 +34,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
     private final Slots slots;
     private final Editor editor;
     private final Turn turn;
+    private final LongPredicate contains = this::containsHash;
 
     Quotient(Image image, QuotientLayout layout) {
         super(image);
@@ -56,23 +58,27 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
         }
     }
 
-    private long fingerprint(long key) {
-        return Mix.scale(hash(key), fingerprints);
+    private long fingerprint(long hash) {
+        return Mix.scale(hash, fingerprints);
     }
 
     @Override
     public boolean mightContain(long key) {
-        return read(key, false) != 0;
+        return containsHash(hash(key));
+    }
+
+    private boolean containsHash(long hash) {
+        return read(hash, false) != 0;
     }
 
     @Override
     public long count(long key) {
-        return read(key, true);
+        return read(hash(key), true);
     }
 
-    private long read(long key, boolean exact) {
+    private long read(long hash, boolean exact) {
         words.beginRead();
-        long fingerprint = fingerprint(key);
+        long fingerprint = fingerprint(hash);
         long versionAt = Editor.versionAt(fingerprint >>> slots.width);
         for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
             long version = words.getAcquire(versionAt);
@@ -90,7 +96,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
 
     @Override
     public boolean tryAdd(long key) {
-        return write(fingerprint(key), 1);
+        return write(fingerprint(hash(key)), 1);
     }
 
     @Override
@@ -102,7 +108,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
 
     @Override
     public boolean remove(long key) {
-        return write(fingerprint(key), -1);
+        return write(fingerprint(hash(key)), -1);
     }
 
     private boolean write(long fingerprint, long delta) {
@@ -117,31 +123,31 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = from; i < to; i++) {
-            seen += slots.touch(fingerprint(keys[i]));
+        for (int i = 0; i < count; i++) {
+            seen += slots.touch(fingerprint(hashes[i]));
         }
         return seen;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         long versions = VERSIONS.sum(words);
         int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += (int) (~slots.find(fingerprint(keys[i])) >>> 63);
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += (int) (~slots.find(fingerprint(hashes[i])) >>> 63);
         }
         return VERSIONS.allEven(words) && VERSIONS.sum(words) == versions
                 ? total
-                : selectOneByOne(keys, from, to, hits, found);
+                : selectOneByOne(contains, hashes, count, first, hits, found);
     }
 
     @Override
-    protected int addStage(long[] keys, int from, int to) {
-        int i = from;
-        while (i < to && tryAdd(keys[i])) {
+    protected int addStage(long[] hashes, int count) {
+        int i = 0;
+        while (i < count && write(fingerprint(hashes[i]), 1)) {
             i++;
         }
         return i;

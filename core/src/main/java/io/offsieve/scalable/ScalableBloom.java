@@ -16,6 +16,7 @@ import io.offsieve.internal.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -137,37 +138,36 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     @Override
-    protected long touch(long[] keys, int from, int to) {
+    protected long touch(long[] hashes, int count) {
         long seen = 0;
         for (Stage stage = newest; stage != null && outgrowsCache(stage.end); stage = stage.older) {
-            BloomTable table = stage.table;
-            for (int i = from; i < to; i++) {
-                seen += table.touch(hash(keys[i]));
-            }
+            seen += stage.table.touch(hashes, count);
         }
         return seen;
     }
 
     @Override
-    protected int selectStage(long[] keys, int from, int to, int[] hits, int found) {
-        Stage first = newest();
-        int total = found;
-        for (int i = from; i < to; i++) {
-            long hash = hash(keys[i]);
-            int hit = Bits.oneIfZero(first.table.missing(hash));
-            for (Stage stage = first.older; stage != null; stage = stage.older) {
-                hit |= Bits.oneIfZero(stage.table.missing(hash));
+    protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        // Stage by stage, with each key's answer so far kept beside its hash.
+        Arrays.fill(hashes, STAGE, STAGE + count, 0);
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            BloomTable table = stage.table;
+            for (int i = 0; i < count; i++) {
+                hashes[STAGE + i] |= Bits.oneIfZero(table.missing(hashes[i]));
             }
-            hits[total] = i;
-            total += hit;
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += (int) hashes[STAGE + i];
         }
         return total;
     }
 
     @Override
-    protected int addStage(long[] keys, int from, int to) {
-        int i = from;
-        while (i < to && tryAdd(hash(keys[i]))) {
+    protected int addStage(long[] hashes, int count) {
+        int i = 0;
+        while (i < count && tryAdd(hashes[i])) {
             i++;
         }
         return i;

@@ -24,15 +24,16 @@ final class Dedupe extends GrantFilter implements Deduplicator {
         words.beginWrite();
         int end = checkBatch(keys, offset, count, winners);
         int won = 0;
-        for (int from = offset, to; from < end; from = to) {
-            to = beginStage(keys, from, end);
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            long[] hashes = beginStage(keys, from, size);
             table.tick();
-            for (int i = from; i < to; i++) {
-                int outcome = table.tryGrant(hash(keys[i]), 1);
+            for (int i = 0; i < size; i++) {
+                int outcome = table.tryGrant(hashes[i], 1);
                 if (outcome == GrantTable.NO_ROOM) {
-                    throw full(i - offset, won);
+                    throw full(from - offset + i, won);
                 }
-                winners[won] = i;
+                winners[won] = from + i;
                 won += outcome;
             }
         }

@@ -38,21 +38,21 @@ abstract class GrantFilter extends AbstractFilter {
     }
 
     @Override
-    protected final long touch(long[] keys, int from, int to) {
+    protected final long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = from; i < to; i++) {
-            seen += table.touch(hash(keys[i]));
+        for (int i = 0; i < count; i++) {
+            seen += table.touch(hashes[i]);
         }
         return seen;
     }
 
     @Override
-    protected final int selectStage(long[] keys, int from, int to, int[] hits, int found) {
+    protected final int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         long millis = table.millis();
         int total = found;
-        for (int i = from; i < to; i++) {
-            hits[total] = i;
-            total += Integer.signum(table.count(hash(keys[i]), millis));
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Integer.signum(table.count(hashes[i], millis));
         }
         return total;
     }

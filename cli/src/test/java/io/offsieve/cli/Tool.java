@@ -1,0 +1,82 @@
+package io.offsieve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs the command line in this JVM, on files in one directory. */
+record Tool(Path directory) {
+    record Result(int status, String out, String err) {
+        void assertFails(String... phrases) {
+            assertThat(status).as(err).isEqualTo(2);
+            assertThat(err)
+                    .startsWith("offsieve: ")
+                    .contains(phrases)
+                    .hasLineCount(1)
+                    .doesNotContain("Exception");
+        }
+
+        String succeeded() {
+            assertThat(status).as(err).isZero();
+            return out;
+        }
+    }
+
+    /** In a command, {@code @name} is a file in the directory. */
+    String[] words(String command) {
+        return Stream.of(command.split(" ", -1))
+                .map(word -> word.startsWith("@")
+                        ? directory.resolve(word.substring(1)).toString()
+                        : word)
+                .toArray(String[]::new);
+    }
+
+    Result run(String command) {
+        return run(command, "");
+    }
+
+    Result run(String command, String stdin) {
+        return run(command, new ByteArrayInputStream(stdin.getBytes(UTF_8)));
+    }
+
+    Result run(String command, InputStream stdin) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status = Main.run(new Terminal(stdin, out, new PrintStream(err, true, UTF_8), ""), words(command));
+        return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    Process start(String command) throws IOException {
+        List<String> line = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        line.addAll(List.of(words(command)));
+        return new ProcessBuilder(line).start();
+    }
+
+    void write(String name, String text) throws IOException {
+        Files.writeString(directory.resolve(name), text);
+    }
+
+    byte[] bytes(String name) throws IOException {
+        return Files.readAllBytes(directory.resolve(name));
+    }
+
+    static String lines(int from, int to) {
+        return IntStream.range(from, to).mapToObj(i -> "line-" + i + "\n").collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,187 @@
+package io.offsieve.jmh;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.BloomSpec;
+import io.offsieve.BuildSpec;
+import io.offsieve.MembershipFilter;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Whole jobs on large mapped files, each in a JVM of its own with a small heap. */
+public final class Scale {
+    private static final int BATCH = 4096;
+
+    private Scale() {}
+
+    /** Without arguments, runs all jobs. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        switch (args.length == 0 ? "all" : args[0]) {
+            case "bloom" -> billionKeys();
+            case "fuse" -> fuse();
+            case "worker" -> worker(Path.of(args[1]), Long.parseLong(args[2]));
+            default -> {
+                await(start("-Xmx64m", "bloom"));
+                await(start("-Xmx256m", "fuse"));
+                for (int processes = 1; processes <= 2; processes++) {
+                    System.out.println(processes + " at once on one file of 150M keys:");
+                    String file = Scratch.file().toString();
+                    for (Process child : IntStream.range(0, processes)
+                            .mapToObj(i -> start("-Xmx64m", "worker", file, Integer.toString(i)))
+                            .toList()) {
+                        await(child);
+                    }
+                }
+            }
+        }
+    }
+
+    private static Process start(String heap, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                heap,
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Scale.class.getName()));
+        command.addAll(List.of(arguments));
+        try {
+            return new ProcessBuilder(command).inheritIO().start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void await(Process child) throws InterruptedException {
+        if (child.waitFor() != 0) {
+            throw new IllegalStateException("a job failed");
+        }
+    }
+
+    private static void billionKeys() throws IOException {
+        long keys = 1_000_000_000;
+        Path file = Scratch.file();
+        Path small = Scratch.file();
+        Filters.create(BloomSpec.of(1000, 0.01), OffHeap.file(small)).close();
+        try (BloomFilter filter = Filters.create(BloomSpec.of(keys, 0.01), OffHeap.file(file))) {
+            report(
+                    "Bloom, 1e9 keys: add, ns per key",
+                    1e9 * seconds(() -> inBatches(0, keys, batch -> add(filter, batch))) / keys);
+            check(filter, keys);
+        }
+        for (Path path : List.of(small, file)) {
+            List<BloomFilter> opened = new ArrayList<>();
+            report(
+                    "opening " + Files.size(path) + " bytes to write, ms",
+                    1e3 * best(() -> opened.add(Filters.open(BloomFilter.class, OffHeap.file(path)))));
+            opened.forEach(BloomFilter::close);
+        }
+        Filters.seal(file);
+        report(
+                "verifying, GB/s",
+                Files.size(file)
+                        / 1e9
+                        / best(() -> Filters.openReadOnly(OffHeap.file(file)).close()));
+        report("reading the file, GB/s", Files.size(file) / 1e9 / best(() -> read(file)));
+    }
+
+    private static void fuse() throws IOException {
+        long keys = 500_000_000;
+        Path file = Scratch.file();
+        report(
+                "fuse, 5e8 keys: build, s",
+                seconds(() -> Filters.build(BuildSpec.fuse(0.0039), LongStream.range(0, keys), OffHeap.file(file))
+                        .close()));
+        Path status = Path.of("/proc/self/status");
+        if (Files.exists(status)) {
+            Files.readAllLines(status).stream()
+                    .filter(line -> line.startsWith("VmHWM"))
+                    .forEach(line -> System.out.println("  peak resident memory, output included: " + line));
+        }
+        try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
+            check(filter, keys);
+        }
+    }
+
+    private static void worker(Path file, long index) {
+        long keys = 75_000_000;
+        int[] hits = new int[BATCH];
+        try (BloomFilter filter = Filters.openOrCreate(BloomSpec.of(2 * keys, 0.01), OffHeap.file(file))) {
+            filter.preTouch();
+            report(
+                    "batch add, ns per key",
+                    1e9
+                            * seconds(() -> inBatches(index * keys, (index + 1) * keys, batch -> add(filter, batch)))
+                            / keys);
+            report(
+                    "batch query, ns per key",
+                    1e9
+                            * seconds(() -> inBatches(0, keys, batch -> filter.select(batch, 0, batch.length, hits)))
+                            / keys);
+        }
+    }
+
+    private static long add(BloomFilter filter, long[] batch) {
+        filter.addAll(batch, 0, batch.length);
+        return 0;
+    }
+
+    private static void check(MembershipFilter filter, long keys) {
+        int[] hits = new int[BATCH];
+        ToLongFunction<long[]> select = batch -> filter.select(batch, 0, batch.length, hits);
+        if (inBatches(0, keys, select) != keys) {
+            throw new IllegalStateException("keys are missing");
+        }
+        report("no key missed; false positives, %", inBatches(-50_000_000, 0, select) / 500_000.0);
+        report("bits per key", 8.0 * filter.info().bytes() / keys);
+    }
+
+    private static long inBatches(long from, long to, ToLongFunction<long[]> action) {
+        long[] batch = new long[BATCH];
+        long total = 0;
+        for (long at = from; at < to; at += BATCH) {
+            batch = to - at < BATCH ? new long[(int) (to - at)] : batch;
+            for (int i = 0; i < batch.length; i++) {
+                batch[i] = at + i;
+            }
+            total += action.applyAsLong(batch);
+        }
+        return total;
+    }
+
+    private static void read(Path file) {
+        try (FileChannel channel = FileChannel.open(file)) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 18);
+            while (channel.read(buffer) >= 0) {
+                buffer.clear();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static double best(Runnable work) {
+        return IntStream.range(0, 5).mapToDouble(_ -> seconds(work)).min().orElseThrow();
+    }
+
+    private static double seconds(Runnable work) {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    private static void report(String what, double value) {
+        System.out.printf(Locale.ROOT, "  %s: %.3f%n", what, value);
+    }
+}
