@@ -23,6 +23,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-agrona</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-chronicle</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>

@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The API types, the file format and the filter algorithms. */
 @NullMarked
 module io.offsieve {
-    requires com.dynatrace.hash4j;
+    requires transitive com.dynatrace.hash4j;
     requires static transitive org.jspecify;
 
     exports io.offsieve;

@@ -2,6 +2,7 @@ package io.offsieve;
 
 import io.offsieve.internal.KeyParser;
 import io.offsieve.internal.Notes;
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -14,7 +15,7 @@ import java.util.Objects;
  * @param column the column of a delimited file that held the keys, by name or by number from 1; empty for whole
  *     lines. It guides readers of files, and has no effect on {@link #key}
  */
-public record KeyRecipe(Form form, boolean lowerCase, String column) {
+public record KeyRecipe(Form form, boolean lowerCase, String column) implements Serializable {
     /** Text, exactly as given. */
     public static final KeyRecipe TEXT = of(Form.TEXT);
 

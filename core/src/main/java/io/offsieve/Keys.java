@@ -63,6 +63,11 @@ public final class Keys {
         return HASHER.hashBytesToLong(segment, offset, length, SEGMENT);
     }
 
+    /** Digests part of any other byte source, through hash4j's reader for it. The caller checks the bounds. */
+    public static <T> long of(T source, long offset, long length, ByteAccess<T> access) {
+        return HASHER.hashBytesToLong(source, offset, length, access);
+    }
+
     /** Digests an ordered pair, as its 16 little-endian bytes. */
     public static long of(long first, long second) {
         return HASHER.hashLongLongToLong(first, second);

@@ -83,14 +83,19 @@ public final class BloomTable {
     }
 
     private void addInAnyShape(long firstHash) {
-        int count = wordsPerLine;
         long hash = firstHash;
         for (int left = linesPerKey; left > 0; left--, hash = Mix.next(hash)) {
-            long first = Placement.firstOffset(hash, bytes);
-            long draw = Placement.draw(hash, count);
-            for (int word = 0; word < count; word += 2) {
-                addToPair(first, draw, word, count);
-            }
+            addToLine(hash, 0);
+        }
+    }
+
+    /** Sets the bits of one of a key's lines, in words that start at {@code origin} of the whole table. */
+    void addToLine(long hash, long origin) {
+        int count = wordsPerLine;
+        long first = Placement.firstOffset(hash, bytes) - origin;
+        long draw = Placement.draw(hash, count);
+        for (int word = 0; word < count; word += 2) {
+            addToPair(first, draw, word, count);
         }
     }
 

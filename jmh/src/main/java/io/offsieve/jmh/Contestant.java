@@ -1,6 +1,8 @@
 package io.offsieve.jmh;
 
 import io.offsieve.Keys;
+import io.offsieve.agrona.AgronaKeys;
+import io.offsieve.chronicle.ChronicleKeys;
 
 /**
  * A filter under test, behind its best documented calls. A JVM loads one, so the calls in these loops are
@@ -106,6 +108,12 @@ abstract class Contestant implements AutoCloseable {
 
     private static long digest(Workload keys, int index) {
         int at = index * keys.length;
+        if (keys.source == Workload.Source.AGRONA) {
+            return AgronaKeys.of(keys.agrona, at, keys.length);
+        }
+        if (keys.source == Workload.Source.CHRONICLE) {
+            return ChronicleKeys.of(keys.chronicle, at, keys.length);
+        }
         return keys.source == Workload.Source.BUFFER
                 ? Keys.of(keys.buffer, at, keys.length)
                 : Keys.of(keys.segment, at, keys.length);

@@ -15,7 +15,8 @@ final class Suites {
             "Parquet",
             "FastFilter",
             "bare access");
-    private static final List<String> TEXT = List.of("Offsieve Bloom", "Guava", "DataSketches", "Spark", "Parquet");
+    private static final List<String> TEXT =
+            List.of("Offsieve Bloom", "Offsieve single-thread", "Guava", "DataSketches", "Spark", "Parquet");
     private static final List<String> SHARED = List.of("Offsieve Bloom", "Guava", "bare access");
     private static final List<String> COUNTING = List.of(
             "Offsieve counting",
@@ -39,8 +40,14 @@ final class Suites {
         return switch (name) {
             case "bloom" -> List.of(table(BLOOM, 100_000, 0.01), table(BLOOM, 150_000_000, 0.01));
             case "text" ->
-                Stream.of("string16", "string60", "bytes16", "bytes60", "buffer16", "segment16")
+                Stream.of("string16", "string60", "bytes16", "bytes60")
                         .map(shape -> shaped(shape, 100_000, 0.01))
+                        .toList();
+            case "buffers" ->
+                Stream.of(16, 60)
+                        .flatMap(length -> Stream.of("bytes", "buffer", "segment", "agrona", "chronicle")
+                                .map(source -> new Table(
+                                        new Cell("", 100_000, 0.01, source + length, 1, false), TEXT.subList(0, 1))))
                         .toList();
             case "threads" ->
                 Stream.of(100_000, 10_000_000)
@@ -89,7 +96,16 @@ final class Suites {
                 }
                 tables.add(new Table(new Cell("", keys, rate, "long", CORES, false), SHARED));
                 if (keys <= 10_000_000) {
-                    Stream.of("string16", "string37", "string60", "bytes16", "bytes200", "buffer16", "segment16")
+                    Stream.of(
+                                    "string16",
+                                    "string37",
+                                    "string60",
+                                    "bytes16",
+                                    "bytes200",
+                                    "buffer16",
+                                    "segment16",
+                                    "agrona16",
+                                    "chronicle16")
                             .forEach(shape -> tables.add(shaped(shape, keys, rate)));
                 }
             }

@@ -8,6 +8,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.LongStream;
+import net.openhft.chronicle.bytes.BytesStore;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** A stream of keys in one shape. Text keys are laid out in the order they are read, as if just parsed. */
 final class Workload {
@@ -16,7 +19,9 @@ final class Workload {
         STRING,
         BYTES,
         BUFFER,
-        SEGMENT
+        SEGMENT,
+        AGRONA,
+        CHRONICLE
     }
 
     final Source source;
@@ -27,6 +32,8 @@ final class Workload {
     final byte[][] arrays;
     final ByteBuffer buffer;
     final MemorySegment segment;
+    final DirectBuffer agrona;
+    final BytesStore<?, ?> chronicle;
 
     /** Takes key numbers: members are those from 0 up to the capacity. */
     Workload(String shape, LongStream numbers) {
@@ -38,11 +45,13 @@ final class Workload {
         arrays = new byte[source == Source.BYTES ? size : 0][];
         Arrays.setAll(strings, this::text);
         Arrays.setAll(arrays, i -> text(i).getBytes(UTF_8));
-        buffer = ByteBuffer.allocateDirect(source == Source.BUFFER || source == Source.SEGMENT ? size * length : 0);
+        buffer = ByteBuffer.allocateDirect(source.compareTo(Source.BUFFER) >= 0 ? size * length : 0);
         for (int i = 0; buffer.hasRemaining(); i++) {
             buffer.put(text(i).getBytes(UTF_8));
         }
         segment = MemorySegment.ofBuffer(buffer.clear());
+        agrona = new UnsafeBuffer(buffer);
+        chronicle = source == Source.CHRONICLE ? BytesStore.follow(buffer) : BytesStore.empty();
     }
 
     static long key(long number) {

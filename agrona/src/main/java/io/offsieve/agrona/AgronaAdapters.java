@@ -1,0 +1,52 @@
+package io.offsieve.agrona;
+
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.InstantSource;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.EpochClock;
+
+/** Agrona's buffers and clocks in the forms that filters take. */
+public final class AgronaAdapters {
+    private AgronaAdapters() {}
+
+    /**
+     * Returns the memory that a buffer wraps now, which must not be freed or unmapped while a filter is open in it.
+     * A buffer over a raw address needs {@code --enable-native-access}; one over a {@code ByteBuffer} needs no flag.
+     */
+    @SuppressWarnings("restricted")
+    public static Storage storage(DirectBuffer buffer) {
+        if (buffer instanceof MutableDirectBuffer mutable && mutable.isExpandable()) {
+            throw new IllegalArgumentException(
+                    "an expandable buffer moves when it grows, so a filter cannot live in it");
+        }
+        if (buffer.byteArray() != null) {
+            return OffHeap.segment(MemorySegment.ofArray(buffer.byteArray()));
+        }
+        ByteBuffer wrapped = buffer.byteBuffer();
+        return OffHeap.segment(
+                wrapped == null
+                        ? MemorySegment.ofAddress(buffer.addressOffset()).reinterpret(buffer.capacity())
+                        : MemorySegment.ofBuffer(wrapped.duplicate().clear())
+                                .asSlice(buffer.wrapAdjustment(), buffer.capacity()));
+    }
+
+    /** Returns a clock of milliseconds for {@link WindowedSpec#withClock}. Reading it allocates nothing. */
+    public static InstantSource clock(EpochClock clock) {
+        return new InstantSource() {
+            @Override
+            public long millis() {
+                return clock.time();
+            }
+
+            @Override
+            public Instant instant() {
+                return Instant.ofEpochMilli(millis());
+            }
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package io.offsieve.agrona;
+
+import com.dynatrace.hash4j.hashing.ByteAccess;
+import io.offsieve.Keys;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.agrona.DirectBuffer;
+
+/** Digests keys where they lie in an Agrona buffer; equal to {@link Keys#of(byte[])} of the same bytes. */
+public final class AgronaKeys {
+    private static final ByteAccess<DirectBuffer> ACCESS = new ByteAccess<>() {
+        @Override
+        public byte getByte(DirectBuffer buffer, long index) {
+            return buffer.getByte((int) index);
+        }
+
+        @Override
+        public int getInt(DirectBuffer buffer, long index) {
+            return buffer.getInt((int) index, ByteOrder.LITTLE_ENDIAN);
+        }
+
+        @Override
+        public long getLong(DirectBuffer buffer, long index) {
+            return buffer.getLong((int) index, ByteOrder.LITTLE_ENDIAN);
+        }
+    };
+
+    private AgronaKeys() {}
+
+    /** Digests a slice. Its bounds are checked even where Agrona's own checks are off. */
+    public static long of(DirectBuffer buffer, int index, int length) {
+        Objects.checkFromIndexSize(index, length, buffer.capacity());
+        return Keys.of(buffer, index, length, ACCESS);
+    }
+}

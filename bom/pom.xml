@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>io.offsieve</groupId>
+  <artifactId>offsieve-bom</artifactId>
+  <version>0.1.0</version>
+  <packaging>pom</packaging>
+  <description>One version for all Offsieve artifacts.</description>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-offheap</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-concurrent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-agrona</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-chronicle</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+</project>

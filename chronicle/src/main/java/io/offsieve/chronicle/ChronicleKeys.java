@@ -1,0 +1,44 @@
+package io.offsieve.chronicle;
+
+import com.dynatrace.hash4j.hashing.ByteAccess;
+import io.offsieve.Keys;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import net.openhft.chronicle.bytes.BytesStore;
+
+/**
+ * Digests keys where they lie in Chronicle's {@code Bytes} or {@code BytesStore}; equal to {@link Keys#of(byte[])}
+ * of the same bytes. No position moves.
+ */
+public final class ChronicleKeys {
+    private static final boolean SWAP = ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN);
+    private static final ByteAccess<BytesStore<?, ?>> ACCESS = new ByteAccess<>() {
+        @Override
+        public byte getByte(BytesStore<?, ?> store, long offset) {
+            return store.readByte(offset);
+        }
+
+        @Override
+        public int getInt(BytesStore<?, ?> store, long offset) {
+            return SWAP ? Integer.reverseBytes(store.readInt(offset)) : store.readInt(offset);
+        }
+
+        @Override
+        public long getLong(BytesStore<?, ?> store, long offset) {
+            return SWAP ? Long.reverseBytes(store.readLong(offset)) : store.readLong(offset);
+        }
+    };
+
+    private ChronicleKeys() {}
+
+    /** Digests the bytes from the read position to the read limit. */
+    public static long of(BytesStore<?, ?> bytes) {
+        return of(bytes, bytes.readPosition(), bytes.readRemaining());
+    }
+
+    /** Digests {@code length} bytes from an offset. A store does not check its bounds, so this does. */
+    public static long of(BytesStore<?, ?> bytes, long offset, long length) {
+        Objects.checkFromIndexSize(offset - bytes.start(), length, bytes.readLimit() - bytes.start());
+        return Keys.of(bytes, offset, length, ACCESS);
+    }
+}

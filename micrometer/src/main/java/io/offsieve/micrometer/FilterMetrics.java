@@ -1,0 +1,73 @@
+package io.offsieve.micrometer;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.offsieve.FilterStats;
+import io.offsieve.MembershipFilter;
+import io.offsieve.concurrent.ReloadingFilter;
+import java.time.Duration;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter's gauges, tagged {@code filter=name}: {@code offsieve.fill}, {@code offsieve.keys},
+ * {@code offsieve.false.positive.rate} and {@code offsieve.saturated}; and for a {@link ReloadingFilter} the counters
+ * {@code offsieve.reloads} and {@code offsieve.reload.refusals}.
+ *
+ * <p>The filter's own calls are not touched. The thread that reads the gauges scans the table, once for all four.
+ * They read NaN once the filter is closed.
+ */
+public final class FilterMetrics implements MeterBinder {
+    private final MembershipFilter filter;
+    private final Tags tags;
+    private final Duration maxAge;
+    private @Nullable FilterStats stats;
+    private long scannedAt;
+
+    /** Scans at most every 10 seconds. */
+    public FilterMetrics(MembershipFilter filter, String name) {
+        this(filter, name, Duration.ofSeconds(10));
+    }
+
+    /** Scans when the last scan is older than {@code maxAge}. */
+    public FilterMetrics(MembershipFilter filter, String name, Duration maxAge) {
+        this.filter = filter;
+        this.tags = Tags.of("filter", name);
+        this.maxAge = maxAge;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        gauge(registry, "offsieve.fill", FilterStats::fill);
+        gauge(registry, "offsieve.keys", scanned -> (double) scanned.estimatedKeys());
+        gauge(registry, "offsieve.false.positive.rate", FilterStats::falsePositiveRate);
+        gauge(registry, "offsieve.saturated", scanned -> scanned.saturated() ? 1 : 0);
+        if (filter instanceof ReloadingFilter reloading) {
+            FunctionCounter.builder("offsieve.reloads", reloading, source -> (double) source.reloads())
+                    .tags(tags)
+                    .register(registry);
+            FunctionCounter.builder("offsieve.reload.refusals", reloading, source -> (double) source.refusals())
+                    .tags(tags)
+                    .register(registry);
+        }
+    }
+
+    private void gauge(MeterRegistry registry, String name, ToDoubleFunction<FilterStats> value) {
+        Gauge.builder(name, () -> read(value)).tags(tags).register(registry);
+    }
+
+    private synchronized double read(ToDoubleFunction<FilterStats> value) {
+        try {
+            if (stats == null || System.nanoTime() - scannedAt >= maxAge.toNanos()) {
+                stats = filter.computeStats();
+                scannedAt = System.nanoTime();
+            }
+            return value.applyAsDouble(stats);
+        } catch (IllegalStateException closed) {
+            return Double.NaN;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.offsieve.spark;
+
+import io.offsieve.KeyRecipe;
+import io.offsieve.Keys;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a column into a column of keys, such that values that Spark finds equal get equal keys. */
+enum ColumnKeys {
+    WHOLE,
+    DECIMAL,
+    FLOATING,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP,
+    LOCAL_TIMESTAMP,
+    TEXT,
+    BINARY;
+
+    static ColumnKeys of(Dataset<?> data, String column) {
+        DataType type = data.select(data.col(column)).schema().fields()[0].dataType();
+        return switch (type) {
+            case IntegralType _ -> WHOLE;
+            case DecimalType _ -> DECIMAL;
+            case NumericType _ -> FLOATING;
+            case BooleanType _ -> BOOLEAN;
+            case DateType _ -> DATE;
+            case TimestampType _ -> TIMESTAMP;
+            case TimestampNTZType _ -> LOCAL_TIMESTAMP;
+            case BinaryType _ -> BINARY;
+            // Under another collation, strings with different bytes can be equal.
+            case StringType text when text.collationId() == 0 -> TEXT;
+            default ->
+                throw new IllegalArgumentException("column " + column + " is of type " + type.sql()
+                        + ", which cannot be a key; cast it, or hash it with xxhash64");
+        };
+    }
+
+    boolean meets(ColumnKeys other) {
+        return this == other || (isExactNumber() && other.isExactNumber());
+    }
+
+    boolean isExactNumber() {
+        return this == WHOLE || this == DECIMAL;
+    }
+
+    /** Null stays null. */
+    Column keys(Column values, KeyRecipe recipe) {
+        return switch (this) {
+            case WHOLE, BOOLEAN -> values.cast(DataTypes.LongType);
+            case DATE -> functions.unix_date(values).cast(DataTypes.LongType);
+            case TIMESTAMP -> functions.unix_micros(values);
+            case LOCAL_TIMESTAMP ->
+                mapped(
+                        values,
+                        (LocalDateTime time) -> ChronoUnit.MICROS.between(LocalDateTime.of(1970, 1, 1, 0, 0), time));
+            case DECIMAL -> mapped(values, ColumnKeys::decimalKey);
+            // Adding zero makes -0.0 into 0.0, and the bits of every NaN are the same.
+            case FLOATING ->
+                mapped(values.cast(DataTypes.DoubleType), (Double number) -> Double.doubleToLongBits(number + 0.0));
+            case BINARY -> mapped(values, (byte[] bytes) -> Keys.of(bytes));
+            case TEXT -> mapped(values.cast(DataTypes.BinaryType), (byte[] utf8) -> recipe.key(utf8, 0, utf8.length));
+        };
+    }
+
+    private static long decimalKey(BigDecimal number) {
+        BigDecimal plain = number.stripTrailingZeros();
+        return plain.scale() <= 0 && plain.toBigInteger().bitLength() < Long.SIZE
+                ? plain.longValue()
+                : Keys.utf8(plain.toPlainString());
+    }
+
+    private static <T> Column mapped(Column values, UDF1<T, Long> key) {
+        UDF1<@Nullable T, @Nullable Long> nullSafe = value -> value == null ? null : key.call(value);
+        return functions.udf(nullSafe, DataTypes.LongType).apply(values);
+    }
+}

@@ -1,0 +1,111 @@
+package io.offsieve.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.BloomSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Prints timings and checks only results. Its name keeps it out of the default tests; {@code ./dev spark} runs it. */
+class SparkBenchmark {
+    private static final long KEYS = 100_000_000;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void buildProbeAndJoin() throws Exception {
+        SparkSession spark = Cluster.start(2048);
+        try {
+            for (long keys : new long[] {KEYS / 50, KEYS}) {
+                buildAndProbe(spark, keys);
+            }
+            joins(spark);
+            Path large = directory.resolve("large");
+            SparkFilters.build(spark.range(1_000_000), "id", BloomSpec.of(1_800_000_000, 0.01), large);
+            assertThat(Files.size(large)).isGreaterThan(1L << 31);
+            assertThat(SparkFilters.filter(spark.range(2_000_000), "id", large).count())
+                    .isEqualTo(1_000_000);
+            System.out.println("spark: built and probed a filter of " + Files.size(large) + " bytes");
+        } finally {
+            spark.stop();
+        }
+    }
+
+    private void buildAndProbe(SparkSession spark, long keys) {
+        Dataset<Long> members = spark.range(0, keys, 1, 2);
+        Dataset<Long> queries = spark.range(keys / 2, keys * 3 / 2, 1, 2);
+        Path file = directory.resolve("ids");
+        long start = System.nanoTime();
+        SparkFilters.build(members, "id", BloomSpec.of(keys, 0.01), file);
+        report(
+                "Offsieve",
+                keys,
+                start,
+                () -> SparkFilters.filter(queries, "id", file).count());
+        start = System.nanoTime();
+        // Spark would otherwise cap the filter at 8 MB, far above the rate.
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", keys);
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", 20 * keys);
+        org.apache.spark.util.sketch.BloomFilter theirs = members.stat().bloomFilter("id", keys, 0.01);
+        report("stat.bloomFilter", keys, start, () -> {
+            Broadcast<org.apache.spark.util.sketch.BloomFilter> shipped =
+                    JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(theirs);
+            return queries.where(functions
+                            .udf(
+                                    (UDF1<Long, Boolean>) key -> shipped.value().mightContainLong(key),
+                                    DataTypes.BooleanType)
+                            .apply(queries.col("id")))
+                    .count();
+        });
+    }
+
+    private static void report(String name, long keys, long start, LongSupplier probe) {
+        long built = System.nanoTime();
+        long passed = probe.getAsLong();
+        assertThat(passed).isGreaterThanOrEqualTo(keys / 2);
+        System.out.printf(
+                Locale.ROOT,
+                "spark: %s, %,d keys: build %.1f s, probe %.1f s, rate %.3f%%%n",
+                name,
+                keys,
+                (built - start) / 1e9,
+                (System.nanoTime() - built) / 1e9,
+                200.0 * passed / keys - 100);
+    }
+
+    private static void joins(SparkSession spark) throws Exception {
+        Dataset<Row> large = spark.range(10_000_000).selectExpr("id * 3 as k", "xxhash64(id) as payload");
+        // Spark adds its own filter only below a selective condition.
+        Dataset<Row> small = spark.range(20_000_000).where("id % 100 = 0").toDF("s");
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", 0);
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold", "1g");
+        Set<Row> sums = new HashSet<>();
+        for (String way : List.of("plain", "runtime filter", "Offsieve")) {
+            spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.enabled", way.equals("runtime filter"));
+            long bytes = Cluster.shuffleBytes(spark, () -> {
+                Dataset<Row> joined = way.equals("Offsieve")
+                        ? SparkFilters.bloomJoin(large, "k", small, "s", "inner")
+                        : large.join(small, large.col("k").equalTo(small.col("s")));
+                sums.add(joined.selectExpr("count(*)", "bit_xor(payload)").first());
+            });
+            System.out.printf(Locale.ROOT, "spark: join, %s: %,d bytes shuffled%n", way, bytes);
+        }
+        assertThat(sums).hasSize(1);
+    }
+}
