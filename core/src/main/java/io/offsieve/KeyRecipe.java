@@ -12,10 +12,11 @@ import java.util.Objects;
  *
  * @param form what the text is
  * @param lowerCase whether text is put in lower case first, by the root locale's rules
+ * @param tidy whether white space around the text is dropped first, and its accents are composed (Unicode NFC)
  * @param column the column of a delimited file that held the keys, by name or by number from 1; empty for whole
  *     lines. It guides readers of files, and has no effect on {@link #key}
  */
-public record KeyRecipe(Form form, boolean lowerCase, String column) implements Serializable {
+public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String column) implements Serializable {
     /** Text, exactly as given. */
     public static final KeyRecipe TEXT = of(Form.TEXT);
 
@@ -47,12 +48,22 @@ public record KeyRecipe(Form form, boolean lowerCase, String column) implements 
 
     /** Returns the recipe for whole lines of one form. */
     public static KeyRecipe of(Form form) {
-        return new KeyRecipe(form, false, "");
+        return new KeyRecipe(form, false, false, "");
     }
 
     /** Returns this recipe, with letter case ignored. */
     public KeyRecipe lowerCased() {
-        return new KeyRecipe(form, true, column);
+        return new KeyRecipe(form, true, tidy, column);
+    }
+
+    /** Returns this recipe, ignoring white space around the text and the way its accents are encoded. */
+    public KeyRecipe tidied() {
+        return new KeyRecipe(form, lowerCase, true, column);
+    }
+
+    /** Returns whether text is changed before it becomes a key. */
+    public boolean changesText() {
+        return lowerCase || tidy;
     }
 
     /**
@@ -61,12 +72,12 @@ public record KeyRecipe(Form form, boolean lowerCase, String column) implements 
      * @throws IllegalArgumentException if the text is not of this recipe's form
      */
     public long key(String text) {
-        return form == Form.TEXT && !lowerCase ? Keys.utf8(text) : KeyParser.key(this, text);
+        return form == Form.TEXT && !changesText() ? Keys.utf8(text) : KeyParser.key(this, text);
     }
 
     /** Returns the key of a query given as UTF-8; see {@link #key(String)}. */
     public long key(byte[] utf8, int offset, int length) {
-        return form == Form.TEXT && !lowerCase
+        return form == Form.TEXT && !changesText()
                 ? Keys.of(utf8, offset, length)
                 : KeyParser.key(this, utf8, offset, length);
     }
@@ -81,6 +92,9 @@ public record KeyRecipe(Form form, boolean lowerCase, String column) implements 
     /** Returns the recipe as a file stores it, such as {@code text lower-case column=url}. */
     @Override
     public String toString() {
-        return form + (lowerCase ? " lower-case" : "") + (column.isEmpty() ? "" : " column=" + column);
+        return form
+                + (lowerCase ? " lower-case" : "")
+                + (tidy ? " tidy" : "")
+                + (column.isEmpty() ? "" : " column=" + column);
     }
 }

@@ -144,7 +144,7 @@ final class BuildCommand extends InputCommand {
         LearnedSpec spec = recipe.applyTo(LearnedSpec.of(rate), input.column);
         try (LearnedBuilder builder =
                 Filters.builder(worstRate == null ? spec : spec.withWorstCaseRate(worstRate), storage)) {
-            new KeyInput(terminal(), nonMembers, input, recipe.recipe(""))
+            new KeyInput(terminal(), nonMembers, input, recipe.recipe("").tidied())
                     .read(batch -> IntStream.range(0, batch.count)
                             .forEach(i -> builder.addNonMember(batch.text, batch.starts[i], batch.length(i))));
             keys.read(batch -> IntStream.range(0, batch.count)

@@ -159,7 +159,8 @@ final class KeyInput {
             if (shape == null) {
                 new LineReader(whole, batch, flush).readAll();
             } else {
-                new TableReader(shape, batch, flush).readAll(whole);
+                new TableReader(shape, recipe.form() == KeyRecipe.Form.TEXT && !recipe.tidy(), batch, flush)
+                        .readAll(whole);
             }
         } catch (BadLine e) {
             flush.run();

@@ -26,6 +26,11 @@ final class RecipeOptions {
     boolean lowerCase;
 
     @Option(
+            names = "--tidy",
+            description = "Ignore spaces around a key, and how its accents are encoded. --column implies it.")
+    boolean tidy;
+
+    @Option(
             names = "--seed",
             paramLabel = "S",
             description = "Filters with different seeds err on different keys. The default is 0.")
@@ -47,7 +52,7 @@ final class RecipeOptions {
             case "sha256" -> Form.SHA256;
             default -> throw new IllegalArgumentException("--hash must be sha1 or sha256, but is '" + hash + "'");
         };
-        return new KeyRecipe(form, lowerCase, column);
+        return new KeyRecipe(form, lowerCase, tidy || !column.isEmpty(), column);
     }
 
     <S extends FilterSpec<S, ?>> S applyTo(S spec, String column) {

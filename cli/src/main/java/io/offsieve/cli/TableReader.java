@@ -18,6 +18,7 @@ import java.util.List;
 /** Takes one column of a delimited file. Rows with nothing in that column are passed over. */
 final class TableReader {
     private final TableShape shape;
+    private final boolean spacesCount;
     private final Batch batch;
     private final Runnable flush;
     private final List<List<String>> rows = new ArrayList<>();
@@ -26,7 +27,8 @@ final class TableReader {
     private boolean sawRow;
     private boolean sawColumn;
 
-    TableReader(TableShape shape, Batch batch, Runnable flush) {
+    TableReader(TableShape shape, boolean spacesCount, Batch batch, Runnable flush) {
+        this.spacesCount = spacesCount;
         this.shape = shape;
         this.batch = batch;
         this.flush = flush;
@@ -76,6 +78,11 @@ final class TableReader {
         }
         if (cell.isBlank()) {
             return;
+        }
+        if (spacesCount && cell.strip().length() < cell.length()) {
+            throw new BadLine(
+                    line,
+                    "the cell has spaces around it, which this filter takes as part of the key; remove them, or make the filter with --tidy");
         }
         byte[] key = (cell.charAt(0) == '\uFEFF' ? cell.substring(1) : cell).getBytes(UTF_8);
         if (size + key.length > batch.text.length) {

@@ -121,6 +121,7 @@ class InputTest {
                 "Users, by name\n\nid\t name \n1\talice\n2\tbob smith\n3\tzoë\n",
                 "sep=,\n\"name\",\"note\"\n\"alice\",\"a, \"\"b\"\"\nc\"\nbob smith,\nzoë,x,,\n",
                 "NAME\nalice\nbob smith\nzoë\n",
+                "id, name\n1, alice \n2, bob smith\n3, zoe\u0308\n",
                 "name\nid|name\n1|alice\n2|bob smith\n3|zoë\n4\n"
             })
     void aColumnIsFoundHoweverTheTableWasSaved(String table) throws IOException {
@@ -152,6 +153,8 @@ class InputTest {
         tool.run("build @f --fpp 1% --column a", "a,b\n1,2\n3,4,5\n").assertFails("line 3", "more cells");
         tool.run("build @f --fpp 1% --column a", "a,b\n1,2\n3,\"4\n5,6\n").assertFails("line 3", "quote");
         assertThat(directory.resolve("f")).doesNotExist();
+        tool.run("create @f --keys 9 --fpp 1%").succeeded();
+        tool.run("add @f --column b", "a, b\n1, 2\n").assertFails("line 2", "--tidy");
     }
 
     @Test

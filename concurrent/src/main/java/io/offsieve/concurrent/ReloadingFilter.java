@@ -37,6 +37,7 @@ public final class ReloadingFilter implements MembershipFilter {
     private @Nullable MembershipFilter retired;
     private List<Object> seenVersion;
     private Object servedFile;
+    private boolean unreadable;
     private boolean closed;
 
     private ReloadingFilter(Path path, Consumer<? super RuntimeException> onRefusal) {
@@ -76,9 +77,11 @@ public final class ReloadingFilter implements MembershipFilter {
         List<Object> version = version(path);
         // Writes to an unsealed file change its time, but the mapping shows them already.
         boolean mapped = !current.info().sealed() && version.getFirst().equals(servedFile);
-        if (closed || mapped || version.equals(seenVersion)) {
+        boolean seen = version.equals(seenVersion);
+        if (closed || mapped || (seen && !unreadable)) {
             return false;
         }
+        unreadable = false;
         seenVersion = version;
         try {
             MembershipFilter next = load(path);
@@ -88,8 +91,12 @@ public final class ReloadingFilter implements MembershipFilter {
             servedFile = version.getFirst();
             return true;
         } catch (FilterFileException e) {
-            refusals.incrementAndGet();
-            onRefusal.accept(e);
+            // Damage stays, but an I/O error such as a missing permission may pass; so try again, quietly.
+            unreadable = e.getCause() instanceof IOException;
+            if (!seen) {
+                refusals.incrementAndGet();
+                onRefusal.accept(e);
+            }
             return false;
         }
     }

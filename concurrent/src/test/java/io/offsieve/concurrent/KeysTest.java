@@ -51,7 +51,7 @@ class KeysTest {
     }
 
     public static void main(String[] args) {
-        for (String piece : List.of("a", "a\0", "é", "Жук", "\uD83D\uDE00", "\uD83D", "x\uDE00", "\u0141")) {
+        for (String piece : List.of("a", "a\0", "é", "\u0141", "Жук", "\uD83D\uDE00", "\uD83D", "x\uDE00")) {
             for (int length : IntStream.concat(
                             IntStream.rangeClosed(0, 300), IntStream.of(767, 768, 769, 1536, 1537, 5000))
                     .toArray()) {
@@ -67,6 +67,21 @@ class KeysTest {
     void textEqualsItsUtf8BytesFromEverySource(String flag) throws IOException {
         try (Child child = new Child(List.of(), List.of(flag), KeysTest.class)) {
             child.expect("all equal");
+        }
+    }
+
+    @Test
+    void aRecipeMayBeTheFirstClassThatAProgramTouches() throws IOException {
+        try (Child child = new Child(RecipeFirst.class)) {
+            child.expect("bloom(keys=1, rate=0.5, seed=0, recipe=text) true");
+        }
+    }
+
+    static final class RecipeFirst {
+        public static void main(String[] args) {
+            KeyRecipe tidy = KeyRecipe.TEXT.tidied();
+            System.out.println(BloomSpec.of(1, 0.5) + " "
+                    + (tidy.key(" a\t") == tidy.key("a") && tidy.key("e\u0301 ") == tidy.key("é")));
         }
     }
 

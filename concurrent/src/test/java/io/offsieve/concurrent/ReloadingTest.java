@@ -82,7 +82,7 @@ class ReloadingTest {
         assertThat(Stream.generate(filter::reload).limit(2)).containsOnly(false);
         assertThat(refusals).singleElement().asString().contains("body checksum");
         Files.delete(file);
-        assertThat(filter.reload()).isFalse();
+        assertThat(Stream.generate(filter::reload).limit(2)).containsOnly(false);
         assertThat(filter.refusals()).isEqualTo(2);
         assertThat(filter.mightContain("edition 0")).isTrue();
         publish(file, 2);

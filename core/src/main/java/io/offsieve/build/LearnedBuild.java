@@ -18,6 +18,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -63,9 +64,9 @@ public final class LearnedBuild implements AutoCloseable {
 
     public void add(boolean member, byte[] utf8, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, utf8.length);
-        if (request.notes().recipe().lowerCase()) {
-            byte[] lower = KeyParser.lowerCase(utf8, offset, length);
-            addPrepared(member, lower, 0, KeyParser.lowerLength(lower, length));
+        if (request.notes().recipe().changesText()) {
+            ByteBuffer prepared = KeyParser.prepare(request.notes().recipe(), utf8, offset, length);
+            addPrepared(member, prepared.array(), 0, prepared.limit());
         } else {
             addPrepared(member, utf8, offset, length);
         }

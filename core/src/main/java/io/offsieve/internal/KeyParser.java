@@ -5,13 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
 import io.offsieve.Keys;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 
-/** The steps of a {@link KeyRecipe}. They allocate only for very long text, and to lower the case of non-ASCII. */
+/** The steps of a {@link KeyRecipe}. They allocate only for very long text, and to change non-ASCII text. */
 public final class KeyParser {
     private static final int MAX_DIGEST_BYTES = 64;
     private static final ThreadLocal<MessageDigest> SHA1 = digests("SHA-1");
@@ -28,31 +30,35 @@ public final class KeyParser {
     /** The text may lie at the start of the thread's own buffer: every step writes behind what it has read. */
     public static long key(KeyRecipe recipe, byte[] text, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, text.length);
-        if (!recipe.lowerCase()) {
+        if (!recipe.changesText()) {
             return key(recipe.form(), text, offset, length);
         }
-        byte[] lower = lowerCase(text, offset, length);
-        return key(recipe.form(), lower, 0, lowerLength(lower, length));
+        ByteBuffer prepared = prepare(recipe, text, offset, length);
+        return key(recipe.form(), prepared.array(), 0, prepared.limit());
     }
 
-    /** Returns the text in lower case, at the start of the thread's own buffer if it is short ASCII. */
-    public static byte[] lowerCase(byte[] text, int offset, int length) {
-        byte[] lower = Utf8Buffer.ofThisThread().bytes();
-        if (length > lower.length || !Utf8Buffer.isAscii(text, offset, length)) {
-            return new String(text, offset, length, UTF_8)
-                    .toLowerCase(Locale.ROOT)
-                    .getBytes(UTF_8);
+    /** Returns the changed text, from 0 to the limit; in the thread's own buffer if it is short ASCII. */
+    public static ByteBuffer prepare(KeyRecipe recipe, byte[] text, int offset, int length) {
+        ByteBuffer own = Utf8Buffer.ofThisThread().view();
+        if (length > own.capacity() || !Utf8Buffer.isAscii(text, offset, length)) {
+            String whole = new String(text, offset, length, UTF_8);
+            whole = recipe.tidy() ? Normalizer.normalize(whole.strip(), Normalizer.Form.NFC) : whole;
+            return ByteBuffer.wrap((recipe.lowerCase() ? whole.toLowerCase(Locale.ROOT) : whole).getBytes(UTF_8));
         }
-        for (int i = 0; i < length; i++) {
-            byte letter = text[offset + i];
-            lower[i] = (byte) (letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
+        int start = offset;
+        int end = offset + length;
+        while (recipe.tidy() && start < end && Character.isWhitespace(text[start])) {
+            start++;
         }
-        return lower;
-    }
-
-    /** The length of what {@link #lowerCase} returned for text of a given length. */
-    public static int lowerLength(byte[] lower, int length) {
-        return Utf8Buffer.ofThisThread().owns(lower) ? length : lower.length;
+        while (recipe.tidy() && start < end && Character.isWhitespace(text[end - 1])) {
+            end--;
+        }
+        int toLower = recipe.lowerCase() ? 'a' - 'A' : 0;
+        byte[] changed = own.array();
+        for (int i = start; i < end; i++) {
+            changed[i - start] = (byte) (text[i] >= 'A' && text[i] <= 'Z' ? text[i] + toLower : text[i]);
+        }
+        return own.clear().limit(end - start);
     }
 
     private static long key(Form form, byte[] text, int offset, int length) {

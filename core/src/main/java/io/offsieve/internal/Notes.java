@@ -15,10 +15,14 @@ import java.util.regex.Pattern;
 /** The header's text: the key recipe on its first line, then one {@code name=value} label a line. */
 public record Notes(KeyRecipe recipe, Map<String, String> labels) {
     public static final int MAX_BYTES = 1 << 16;
-    static final Notes NONE = new Notes(KeyRecipe.TEXT, Map.of());
 
     public Notes {
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
+    }
+
+    // Not a constant: KeyRecipe calls this class while its own constant is being made.
+    static Notes none() {
+        return new Notes(KeyRecipe.TEXT, Map.of());
     }
 
     public static void requireOneLine(String what, String text) {
@@ -42,7 +46,7 @@ public record Notes(KeyRecipe recipe, Map<String, String> labels) {
     byte[] encode() {
         if (labels.isEmpty()
                 && recipe.form() == KeyRecipe.Form.TEXT
-                && !recipe.lowerCase()
+                && !recipe.changesText()
                 && recipe.column().isEmpty()) {
             return new byte[0];
         }
@@ -59,10 +63,10 @@ public record Notes(KeyRecipe recipe, Map<String, String> labels) {
 
     static Notes decode(byte[] bytes) {
         if (bytes.length == 0) {
-            return NONE;
+            return none();
         }
         String[] lines = new String(bytes, UTF_8).split("\n", -1);
-        Matcher recipe = Pattern.compile("(?s)(text|number|hex|sha1|sha256)( lower-case)?(?: column=(.+))?")
+        Matcher recipe = Pattern.compile("(?s)(text|number|hex|sha1|sha256)( lower-case)?( tidy)?(?: column=(.+))?")
                 .matcher(lines[0]);
         if (!recipe.matches()) {
             throw new IllegalArgumentException("unknown key recipe");
@@ -73,8 +77,10 @@ public record Notes(KeyRecipe recipe, Map<String, String> labels) {
             labels.put(label[0], label[label.length - 1]);
         }
         KeyRecipe.Form form = KeyRecipe.Form.valueOf(recipe.group(1).toUpperCase(Locale.ROOT));
-        Notes notes =
-                new Notes(new KeyRecipe(form, recipe.group(2) != null, Objects.toString(recipe.group(3), "")), labels);
+        Notes notes = new Notes(
+                new KeyRecipe(
+                        form, recipe.group(2) != null, recipe.group(3) != null, Objects.toString(recipe.group(4), "")),
+                labels);
         if (!Arrays.equals(notes.encode(), bytes)) {
             throw new IllegalArgumentException("malformed labels");
         }

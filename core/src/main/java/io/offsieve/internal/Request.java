@@ -38,7 +38,7 @@ public record Request(
         if (keys < 1) {
             throw badKeys(keys);
         }
-        return new Request(kind, keys, rate, 0, 0, 0, Notes.NONE);
+        return new Request(kind, keys, rate, 0, 0, 0, Notes.none());
     }
 
     private static IllegalArgumentException badKeys(long keys) {
@@ -83,7 +83,8 @@ public record Request(
 
     boolean preparesKeysAs(Request other) {
         return notes.recipe().form() == other.notes.recipe().form()
-                && notes.recipe().lowerCase() == other.notes.recipe().lowerCase();
+                && notes.recipe().lowerCase() == other.notes.recipe().lowerCase()
+                && notes.recipe().tidy() == other.notes.recipe().tidy();
     }
 
     public IllegalArgumentException unreachable() {

@@ -21,6 +21,9 @@ public final class Utf8Buffer {
     private static final ThreadLocal<Utf8Buffer> BUFFERS = ThreadLocal.withInitial(Utf8Buffer::new);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    // Only a hint, so a race on it is harmless.
+    private static boolean sawWideText;
+
     private final byte[] bytes = new byte[3 * MAX_CHARS];
     private final CharBuffer source = CharBuffer.allocate(MAX_CHARS);
     private final ByteBuffer target = ByteBuffer.wrap(bytes);
@@ -38,9 +41,8 @@ public final class Utf8Buffer {
         return bytes;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    public boolean owns(byte[] array) {
-        return array == bytes;
+    ByteBuffer view() {
+        return target;
     }
 
     /** Returns this buffer's array if the text fits, and else a new one; then call {@link #lengthIn}. */
@@ -50,14 +52,14 @@ public final class Utf8Buffer {
 
     /** Makes the array from {@link #bytesFor} start with the text, and returns the text's length in it. */
     public int lengthIn(byte[] array, String text) {
-        return owns(array) ? encode(text) : array.length;
+        return text.length() <= MAX_CHARS ? encode(text) : array.length;
     }
 
     /** Encodes text of at most {@link #MAX_CHARS} characters, and returns its length in bytes. */
     @SuppressWarnings("deprecation") // the one JDK call that copies a string's own bytes without allocating
     public int encode(String text) {
         int length = text.length();
-        if (isLatin1(text)) {
+        if (!sawWideText && isLatin1(text)) {
             text.getBytes(0, length, bytes, 0);
             if (isAscii(bytes, 0, length)) {
                 return length;
@@ -98,10 +100,15 @@ public final class Utf8Buffer {
         return (seen & 0x8080808080808080L) == 0;
     }
 
-    // For a compact string the JIT knows that no character is over 0xFF, and drops the loop.
+    /**
+     * While the JIT has seen only compact strings here, it knows that no character is over 0xFF and drops the loop.
+     * The profile of charAt is spoilt by other code in any real program; that of codePointBefore seldom is. Once our
+     * own keys spoil it, the encoder is faster than the loop (benchmarks "text" and "mixed").
+     */
     private static boolean isLatin1(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > 0xFF) {
+        for (int end = text.length(); end > 0; end--) {
+            if (text.codePointBefore(end) > 0xFF) {
+                sawWideText = true;
                 return false;
             }
         }
@@ -110,7 +117,7 @@ public final class Utf8Buffer {
 
     private int encode(String text, int from, int to) {
         text.getChars(from, to, source.array(), 0);
-        encoder.reset().encode(source.clear().limit(to - from), target.clear(), true);
+        encoder.encode(source.clear().limit(to - from), target.clear(), true);
         return target.position();
     }
 }

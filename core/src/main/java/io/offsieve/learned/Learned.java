@@ -11,6 +11,7 @@ import io.offsieve.internal.KeyParser;
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Utf8Buffer;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.LongPredicate;
@@ -64,11 +65,11 @@ final class Learned extends AbstractFilter implements LearnedFilter {
     public boolean mightContain(byte[] utf8, int offset, int length) {
         words.beginRead();
         Objects.checkFromIndexSize(offset, length, utf8.length);
-        if (!recipe.lowerCase()) {
+        if (!recipe.changesText()) {
             return probe(utf8, offset, length);
         }
-        byte[] lower = KeyParser.lowerCase(utf8, offset, length);
-        return probe(lower, 0, KeyParser.lowerLength(lower, length));
+        ByteBuffer prepared = KeyParser.prepare(recipe, utf8, offset, length);
+        return probe(prepared.array(), 0, prepared.limit());
     }
 
     private boolean probe(byte[] text, int offset, int length) {

@@ -55,9 +55,13 @@ final class Suites {
                                 .map(threads -> new Table(new Cell("", keys, 0.01, "long", threads, false), SHARED)))
                         .toList();
             case "mixed" ->
-                List.of(new Table(
-                        new Cell("", 100_000, 0.01, "long", 1, true),
-                        List.of("Offsieve Bloom", "Guava", "DataSketches", "FastFilter")));
+                List.of(
+                        new Table(
+                                new Cell("", 100_000, 0.01, "long", 1, true),
+                                List.of("Offsieve Bloom", "Guava", "DataSketches", "FastFilter")),
+                        new Table(
+                                new Cell("", 100_000, 0.01, "string16", 1, true),
+                                List.of("Offsieve Bloom", "Guava", "Parquet")));
             case "variants" ->
                 Stream.of(100_000, 50_000_000)
                         .flatMap(keys -> Stream.of(

@@ -9,11 +9,14 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.Utils;
 
 /**
  * Filters for Datasets. Paths are on the driver. A null is never a member.
@@ -82,17 +85,23 @@ public final class SparkFilters {
 
     private static Column probe(Dataset<?> data, String column, Path file, KeyRecipe recipe) {
         Column keys = ColumnKeys.of(data, column).keys(data.col(column), recipe);
-        data.sparkSession().sparkContext().addFile(file.toString());
+        // SQL tasks get their session's files, and plain RDD tasks the application's; the condition may run in either.
+        SparkContext context = data.sparkSession().sparkContext();
+        context.addFile(file.toString());
+        SparkSession session = (SparkSession) data.sparkSession();
+        session.artifactManager().withResources(() -> {
+            context.addFile(file.toString());
+            return true;
+        });
         return functions
-                .udf(new Probe(String.valueOf(file.getFileName())), DataTypes.BooleanType)
+                .udf(new Probe(session.sessionUUID(), String.valueOf(file.getFileName())), DataTypes.BooleanType)
                 .asNonNullable()
                 .apply(keys);
     }
 
     /** Executors may fetch it until the application ends, when Spark removes the directory. */
     private static Path scratchFile(Dataset<?> data) {
-        String local = org.apache.spark.util.Utils.getLocalDir(
-                data.sparkSession().sparkContext().getConf());
+        String local = Utils.getLocalDir(data.sparkSession().sparkContext().getConf());
         return Path.of(local, "offsieve-" + UUID.randomUUID() + ".osv");
     }
 }

@@ -117,7 +117,9 @@ class SparkFiltersTest {
         long ourBytes = Cluster.shuffleBytes(
                 spark, () -> assertThat(joined.collectAsList()).isNotEmpty().containsExactlyInAnyOrderElementsOf(rows));
         assertThat(ourBytes).isLessThan(plainBytes / 10);
-        assertThat(likely.count()).isEqualTo(rows.stream().distinct().count());
+        assertThat(likely.toJavaRDD().count())
+                .isEqualTo(likely.count())
+                .isEqualTo(rows.stream().distinct().count());
         String source = Files.readString(Path.of("src/test/java/io/offsieve/spark/SparkFiltersTest.java"));
         assertThat(Files.readAllLines(Path.of("../docs/integrations.md")).stream()
                         .filter(line -> line.matches(".*SparkFilters\\..*;")))
