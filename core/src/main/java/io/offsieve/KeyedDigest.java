@@ -1,5 +1,6 @@
 package io.offsieve;
 
+import io.offsieve.internal.PreparedText;
 import io.offsieve.internal.Utf8Buffer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -39,9 +40,8 @@ public final class KeyedDigest {
 
     /** Digests text, as its UTF-8 bytes. Only text of over 768 characters allocates. */
     public long utf8(String text) {
-        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
-        byte[] bytes = buffer.bytesFor(text);
-        return of(bytes, 0, buffer.lengthIn(bytes, text));
+        PreparedText utf8 = Utf8Buffer.utf8(text);
+        return of(utf8.bytes(), 0, utf8.length());
     }
 
     /** Digests part of an array. */

@@ -1,5 +1,6 @@
 package io.offsieve.agrona;
 
+import io.offsieve.WindowedSpec;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.lang.foreign.MemorySegment;

@@ -2,6 +2,7 @@ package io.offsieve.concurrent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.LearnedFilter;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.build.LearnedBuild;

@@ -8,6 +8,7 @@ import io.offsieve.internal.Draft;
 import io.offsieve.internal.Header;
 import io.offsieve.internal.KeyParser;
 import io.offsieve.internal.Mix;
+import io.offsieve.internal.PreparedText;
 import io.offsieve.internal.Request;
 import io.offsieve.internal.Words;
 import io.offsieve.learned.LearnedLayout;
@@ -18,7 +19,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -65,8 +65,8 @@ public final class LearnedBuild implements AutoCloseable {
     public void add(boolean member, byte[] utf8, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, utf8.length);
         if (request.notes().recipe().changesText()) {
-            ByteBuffer prepared = KeyParser.prepare(request.notes().recipe(), utf8, offset, length);
-            addPrepared(member, prepared.array(), 0, prepared.limit());
+            PreparedText prepared = KeyParser.prepare(request.notes().recipe(), utf8, offset, length);
+            addPrepared(member, prepared.bytes(), 0, prepared.length());
         } else {
             addPrepared(member, utf8, offset, length);
         }

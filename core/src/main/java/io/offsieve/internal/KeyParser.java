@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
 import io.offsieve.Keys;
-import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.text.Normalizer;
@@ -22,9 +21,8 @@ public final class KeyParser {
     private KeyParser() {}
 
     public static long key(KeyRecipe recipe, String text) {
-        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
-        byte[] bytes = buffer.bytesFor(text);
-        return key(recipe, bytes, 0, buffer.lengthIn(bytes, text));
+        PreparedText utf8 = Utf8Buffer.utf8(text);
+        return key(recipe, utf8.bytes(), 0, utf8.length());
     }
 
     /** The text may lie at the start of the thread's own buffer: every step writes behind what it has read. */
@@ -33,17 +31,17 @@ public final class KeyParser {
         if (!recipe.changesText()) {
             return key(recipe.form(), text, offset, length);
         }
-        ByteBuffer prepared = prepare(recipe, text, offset, length);
-        return key(recipe.form(), prepared.array(), 0, prepared.limit());
+        PreparedText prepared = prepare(recipe, text, offset, length);
+        return key(recipe.form(), prepared.bytes(), 0, prepared.length());
     }
 
-    /** Returns the changed text, from 0 to the limit; in the thread's own buffer if it is short ASCII. */
-    public static ByteBuffer prepare(KeyRecipe recipe, byte[] text, int offset, int length) {
-        ByteBuffer own = Utf8Buffer.ofThisThread().view();
-        if (length > own.capacity() || !Utf8Buffer.isAscii(text, offset, length)) {
+    /** Returns the changed text; in the thread's own buffer if it is short ASCII. */
+    public static PreparedText prepare(KeyRecipe recipe, byte[] text, int offset, int length) {
+        PreparedText own = Utf8Buffer.ofThisThread().own();
+        if (length > own.bytes().length || !Utf8Buffer.isAscii(text, offset, length)) {
             String whole = new String(text, offset, length, UTF_8);
             whole = recipe.tidy() ? Normalizer.normalize(whole.strip(), Normalizer.Form.NFC) : whole;
-            return ByteBuffer.wrap((recipe.lowerCase() ? whole.toLowerCase(Locale.ROOT) : whole).getBytes(UTF_8));
+            return new PreparedText((recipe.lowerCase() ? whole.toLowerCase(Locale.ROOT) : whole).getBytes(UTF_8));
         }
         int start = offset;
         int end = offset + length;
@@ -54,11 +52,11 @@ public final class KeyParser {
             end--;
         }
         int toLower = recipe.lowerCase() ? 'a' - 'A' : 0;
-        byte[] changed = own.array();
+        byte[] changed = own.bytes();
         for (int i = start; i < end; i++) {
             changed[i - start] = (byte) (text[i] >= 'A' && text[i] <= 'Z' ? text[i] + toLower : text[i]);
         }
-        return own.clear().limit(end - start);
+        return own.cutTo(end - start);
     }
 
     private static long key(Form form, byte[] text, int offset, int length) {

@@ -25,6 +25,7 @@ public final class Utf8Buffer {
     private static boolean sawWideText;
 
     private final byte[] bytes = new byte[3 * MAX_CHARS];
+    private final PreparedText own = new PreparedText(bytes);
     private final CharBuffer source = CharBuffer.allocate(MAX_CHARS);
     private final ByteBuffer target = ByteBuffer.wrap(bytes);
     // Replacing makes a lone surrogate '?', as String.getBytes does.
@@ -41,18 +42,16 @@ public final class Utf8Buffer {
         return bytes;
     }
 
-    ByteBuffer view() {
-        return target;
+    PreparedText own() {
+        return own;
     }
 
-    /** Returns this buffer's array if the text fits, and else a new one; then call {@link #lengthIn}. */
-    public byte[] bytesFor(String text) {
-        return text.length() <= MAX_CHARS ? bytes : text.getBytes(UTF_8);
-    }
-
-    /** Makes the array from {@link #bytesFor} start with the text, and returns the text's length in it. */
-    public int lengthIn(byte[] array, String text) {
-        return text.length() <= MAX_CHARS ? encode(text) : array.length;
+    /** Encodes text of any length; only that of over {@link #MAX_CHARS} characters allocates. */
+    public static PreparedText utf8(String text) {
+        Utf8Buffer buffer = ofThisThread();
+        return text.length() <= MAX_CHARS
+                ? buffer.own.cutTo(buffer.encode(text))
+                : new PreparedText(text.getBytes(UTF_8));
     }
 
     /** Encodes text of at most {@link #MAX_CHARS} characters, and returns its length in bytes. */

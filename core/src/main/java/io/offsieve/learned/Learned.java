@@ -9,9 +9,9 @@ import io.offsieve.internal.AbstractFilter;
 import io.offsieve.internal.Image;
 import io.offsieve.internal.KeyParser;
 import io.offsieve.internal.Layout;
+import io.offsieve.internal.PreparedText;
 import io.offsieve.internal.Utf8Buffer;
 import java.lang.foreign.ValueLayout;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.LongPredicate;
@@ -56,9 +56,8 @@ final class Learned extends AbstractFilter implements LearnedFilter {
 
     @Override
     public boolean mightContain(String text) {
-        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
-        byte[] bytes = buffer.bytesFor(text);
-        return mightContain(bytes, 0, buffer.lengthIn(bytes, text));
+        PreparedText utf8 = Utf8Buffer.utf8(text);
+        return mightContain(utf8.bytes(), 0, utf8.length());
     }
 
     @Override
@@ -68,8 +67,8 @@ final class Learned extends AbstractFilter implements LearnedFilter {
         if (!recipe.changesText()) {
             return probe(utf8, offset, length);
         }
-        ByteBuffer prepared = KeyParser.prepare(recipe, utf8, offset, length);
-        return probe(prepared.array(), 0, prepared.limit());
+        PreparedText prepared = KeyParser.prepare(recipe, utf8, offset, length);
+        return probe(prepared.bytes(), 0, prepared.length());
     }
 
     private boolean probe(byte[] text, int offset, int length) {

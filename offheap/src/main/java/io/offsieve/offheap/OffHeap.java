@@ -1,5 +1,6 @@
 package io.offsieve.offheap;
 
+import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.offheap.internal.FileBackend;
 import io.offsieve.offheap.internal.MemoryBackend;

@@ -2,6 +2,7 @@ package io.offsieve.spark;
 
 import io.offsieve.BloomSpec;
 import io.offsieve.KeyRecipe;
+import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
