@@ -25,11 +25,12 @@ public final class Scale {
 
     private Scale() {}
 
-    /** Without arguments, runs all jobs. */
+    /** Without arguments, runs all jobs. With {@code query FILE LIST}, times a filter of your own on text keys. */
     public static void main(String[] args) throws IOException, InterruptedException {
         switch (args.length == 0 ? "all" : args[0]) {
             case "bloom" -> billionKeys();
             case "fuse" -> fuse();
+            case "query" -> query(Path.of(args[1]), Files.readAllLines(Path.of(args[2])));
             case "worker" -> worker(Path.of(args[1]), Long.parseLong(args[2]));
             default -> {
                 await(start("-Xmx64m", "bloom"));
@@ -111,6 +112,19 @@ public final class Scale {
         }
         try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
             check(filter, keys);
+        }
+    }
+
+    private static void query(Path file, List<String> keys) {
+        try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
+            long[] passed = new long[1];
+            report(
+                    "ns per look-up",
+                    1e9
+                            * best(() -> passed[0] =
+                                    keys.stream().filter(filter::mightContain).count())
+                            / keys.size());
+            report("passed, %", 100.0 * passed[0] / keys.size());
         }
     }
 
