@@ -38,7 +38,7 @@ final class BuildCommand extends InputCommand {
             required = true,
             paramLabel = "P",
             converter = Units.Rate.class,
-            description = "False-positive rate, such as 0.01, 1%% or 1e-6.")
+            description = SizeOptions.RATE_HELP)
     double rate;
 
     @Option(names = "--kind", paramLabel = "K", description = "fuse (the default), bloom or learned.")

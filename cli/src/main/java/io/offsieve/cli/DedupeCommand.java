@@ -37,8 +37,8 @@ final class DedupeCommand extends InputCommand {
     public Integer call() {
         DedupeSpec spec = recipe.applyTo(DedupeSpec.of(size.keys, size.rate), input.column);
         KeyInput keys = keys(recipe.recipe(input.column)).printingLines(true);
-        try (Deduplicator seen =
-                Filters.openOrCreate(window == null ? spec : spec.withWindow(window), OffHeap.file(file))) {
+        try (Deduplicator seen = Main.closedOnSignal(
+                Filters.openOrCreate(window == null ? spec : spec.withWindow(window), OffHeap.file(file)))) {
             keys.read(batch -> {
                 try {
                     batch.printHits(seen.addAllIfAbsent(batch.keys, 0, batch.count, batch.hits), terminal());

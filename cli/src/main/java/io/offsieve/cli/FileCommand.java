@@ -16,7 +16,7 @@ abstract class FileCommand extends Subcommand {
     /** Opens the file for writing, if it is of a kind that can do what the command asks. */
     final <F extends MembershipFilter> F openFor(String verb, Class<F> type) {
         try {
-            return Filters.open(type, OffHeap.file(file));
+            return Main.closedOnSignal(Filters.open(type, OffHeap.file(file)));
         } catch (IllegalArgumentException | FilterFileException e) {
             try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
                 FilterInfo info = filter.info();

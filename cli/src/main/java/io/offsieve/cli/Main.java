@@ -2,6 +2,7 @@ package io.offsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.MembershipFilter;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,6 +46,8 @@ public final class Main {
         COMMANDS.put("merge", MergeCommand.class);
     }
 
+    private static volatile boolean ending;
+
     final Terminal terminal;
 
     private Main(Terminal terminal) {
@@ -85,8 +88,19 @@ public final class Main {
         }
     }
 
+    /** A long pipe usually ends by a signal. Left open, its file would be distrusted after the next reboot. */
+    static <F extends MembershipFilter> F closedOnSignal(F filter) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            ending = true;
+            filter.close();
+        }));
+        return filter;
+    }
+
     private static int fail(Terminal terminal, String message) {
-        terminal.err().println("offsieve: " + message.replaceAll("\\R", " "));
+        if (!ending) {
+            terminal.err().println("offsieve: " + message.replaceAll("\\R", " "));
+        }
         return FAILURE;
     }
 

@@ -27,14 +27,10 @@ final class PlanCommand extends Subcommand {
             required = true,
             paramLabel = "N",
             converter = Units.Count.class,
-            description = "Distinct keys, such as 250000, 100M or 1e8.")
+            description = SizeOptions.KEYS_HELP)
     long keys;
 
-    @Option(
-            names = "--fpp",
-            paramLabel = "P",
-            converter = Units.Rate.class,
-            description = "False-positive rate, such as 0.01, 1%% or 1e-6.")
+    @Option(names = "--fpp", paramLabel = "P", converter = Units.Rate.class, description = SizeOptions.RATE_HELP)
     @Nullable
     Double rate;
 

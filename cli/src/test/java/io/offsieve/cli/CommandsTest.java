@@ -150,6 +150,19 @@ class CommandsTest {
     }
 
     @Test
+    void aWriterThatIsToldToEndLeavesItsFileClean() throws Exception {
+        int stateAt = 128;
+        Process writer = tool.start("dedupe @seen --keys 1k --fpp 1e-9");
+        writer.outputWriter(UTF_8).append("a\n").flush();
+        assertThat(writer.inputReader(UTF_8).readLine()).isEqualTo("a");
+        assertThat(tool.bytes("seen")[stateAt] & 1).isOne();
+        // Process.destroy would also close its input, and so end it the ordinary way.
+        writer.toHandle().destroy();
+        assertThat(writer.waitFor()).isEqualTo(143);
+        assertThat(tool.bytes("seen")[stateAt] & 1).isZero();
+    }
+
+    @Test
     void aLearnedBuildSaysWhetherLearningPaid() throws IOException {
         tool.write(
                 "others",

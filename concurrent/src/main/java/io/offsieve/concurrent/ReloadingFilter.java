@@ -22,16 +22,20 @@ import org.jspecify.annotations.Nullable;
  * Follows a path through its replacements by {@link OffHeap#publish}. A replacement is opened, verified and
  * brought into memory off the look-up path; one that fails is reported, and the old filter keeps serving.
  *
- * <p>A look-up takes no lock, makes no system call and counts no reference. The old mapping is closed at the next
- * check, when nearly every reader has left it. One that has not gets the JDK's "closed" exception, never a crash,
- * and asks the new filter.
+ * <p>A look-up takes no lock, makes no system call and counts no reference. It does not even use an ordered read
+ * (benchmark "reload"), so a thread in a tight loop may ask the old filter until the next check closes it. It then
+ * gets the JDK's "closed" exception, never a crash, and asks the new one.
  */
 public final class ReloadingFilter implements MembershipFilter {
     private static final System.Logger LOG = System.getLogger(ReloadingFilter.class.getName());
 
+    /** The final field makes a racy read of it safe. */
+    private record Served(MembershipFilter filter) {}
+
     private final Path path;
     private final Consumer<? super RuntimeException> onRefusal;
     private volatile MembershipFilter current;
+    private Served served;
     private final AtomicLong reloads = new AtomicLong();
     private final AtomicLong refusals = new AtomicLong();
     private @Nullable MembershipFilter retired;
@@ -45,7 +49,8 @@ public final class ReloadingFilter implements MembershipFilter {
         this.onRefusal = onRefusal;
         this.seenVersion = version(path);
         this.servedFile = seenVersion.getFirst();
-        this.current = load(path);
+        this.served = new Served(load(path));
+        this.current = served.filter;
     }
 
     /** Opens a path and checks it every 200 ms, on a daemon thread. Refusals go to the system logger. */
@@ -86,6 +91,7 @@ public final class ReloadingFilter implements MembershipFilter {
         try {
             MembershipFilter next = load(path);
             retired = current;
+            served = new Served(next);
             current = next;
             reloads.incrementAndGet();
             servedFile = version.getFirst();
@@ -151,7 +157,7 @@ public final class ReloadingFilter implements MembershipFilter {
 
     @Override
     public boolean mightContain(long key) {
-        MembershipFilter filter = current;
+        MembershipFilter filter = served.filter;
         try {
             return filter.mightContain(key);
         } catch (IllegalStateException e) {
@@ -162,7 +168,7 @@ public final class ReloadingFilter implements MembershipFilter {
 
     @Override
     public boolean mightContain(String text) {
-        MembershipFilter filter = current;
+        MembershipFilter filter = served.filter;
         try {
             return filter.mightContain(text);
         } catch (IllegalStateException e) {
@@ -174,7 +180,7 @@ public final class ReloadingFilter implements MembershipFilter {
     /** One filter answers the whole batch. */
     @Override
     public int select(long[] keys, int offset, int count, int[] hits) {
-        MembershipFilter filter = current;
+        MembershipFilter filter = served.filter;
         try {
             return filter.select(keys, offset, count, hits);
         } catch (IllegalStateException e) {

@@ -242,8 +242,11 @@ class FileTest {
         try (MembershipFilter _ = Subject.BLOOM.filled(1000, 0.01, storage)) {
             assertThatThrownBy(() -> Filters.seal(file)).hasMessageContaining("open for writing");
         }
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
         Filters.seal(file);
         Filters.seal(file);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("r--r-----");
         assertThatThrownBy(() -> Filters.open(SPEC, storage)).hasMessageContaining("sealed");
         try (MembershipFilter sealed = Filters.openReadOnly(storage)) {
             Checks.assertHolds(sealed, 0, 1000);

@@ -22,6 +22,9 @@ import io.offsieve.ScalableBloomFilter;
 import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
@@ -131,6 +134,16 @@ class ParametersTest {
                         assertThat(full.handled()).isGreaterThan(400);
                         Checks.assertHolds(filter, 0, full.handled());
                     });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatABufferHeldBeforeIsNoPartOfItsFilter(Subject kind) {
+        MemorySegment used = Arena.ofAuto().allocate(1 << 18, 64).fill((byte) -1);
+        used.set(ValueLayout.JAVA_LONG, 0, 0);
+        try (MembershipFilter filter = kind.filled(3000, 0.01, OffHeap.segment(used))) {
+            Checks.assertRate(Checks.hits(filter, -100_000, 0, key -> key), 100_000, 0.01, "in a used buffer");
         }
     }
 

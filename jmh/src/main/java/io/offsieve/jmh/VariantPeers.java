@@ -3,6 +3,7 @@ package io.offsieve.jmh;
 import com.google.common.hash.Funnels;
 import java.lang.reflect.Constructor;
 import org.apache.commons.collections4.bloomfilter.ArrayCountingBloomFilter;
+import org.apache.commons.collections4.bloomfilter.CellExtractor;
 import org.apache.commons.collections4.bloomfilter.EnhancedDoubleHasher;
 import org.apache.commons.collections4.bloomfilter.Shape;
 import org.fastfilter.Filter;
@@ -126,6 +127,11 @@ final class VariantPeers {
             filter = new ArrayCountingBloomFilter(Shape.fromNP(cell.keys(), cell.rate()));
         }
 
+        // Its merge and remove of a hasher allocate a bit set as large as the filter; cells avoid that.
+        private CellExtractor cells(long key) {
+            return CellExtractor.from(hasher(key).indices(filter.getShape()));
+        }
+
         // It takes hashes, not keys.
         private static EnhancedDoubleHasher hasher(long key) {
             return new EnhancedDoubleHasher(key, Workload.key(key));
@@ -138,12 +144,12 @@ final class VariantPeers {
 
         @Override
         void add(long key) {
-            filter.merge(hasher(key));
+            filter.add(cells(key));
         }
 
         @Override
         void remove(long key) {
-            filter.remove(hasher(key));
+            filter.subtract(cells(key));
         }
 
         @Override

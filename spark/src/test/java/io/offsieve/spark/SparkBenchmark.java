@@ -3,6 +3,7 @@ package io.offsieve.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.BloomSpec;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -18,6 +19,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,26 +31,35 @@ class SparkBenchmark {
     @TempDir
     Path directory;
 
-    @Test
-    void buildProbeAndJoin() throws Exception {
-        SparkSession spark = Cluster.start(2048);
-        try {
-            for (long keys : new long[] {KEYS / 50, KEYS}) {
-                buildAndProbe(spark, keys);
-            }
-            joins(spark);
-            Path large = directory.resolve("large");
-            SparkFilters.build(spark.range(1_000_000), "id", BloomSpec.of(1_800_000_000, 0.01), large);
-            assertThat(Files.size(large)).isGreaterThan(1L << 31);
-            assertThat(SparkFilters.filter(spark.range(2_000_000), "id", large).count())
-                    .isEqualTo(1_000_000);
-            System.out.println("spark: built and probed a filter of " + Files.size(large) + " bytes");
-        } finally {
-            spark.stop();
-        }
+    private static SparkSession spark;
+
+    @BeforeAll
+    static void startCluster() throws IOException {
+        spark = Cluster.start(2048);
     }
 
-    private void buildAndProbe(SparkSession spark, long keys) {
+    @AfterAll
+    static void stopCluster() {
+        spark.stop();
+    }
+
+    @Test
+    void buildAndProbe() {
+        // The first round warms the executors.
+        buildAndProbe(KEYS / 50);
+        buildAndProbe(KEYS);
+    }
+
+    @Test
+    void pastTwoGibibytes() throws IOException {
+        Path large = directory.resolve("large");
+        SparkFilters.build(spark.range(1_000_000), "id", BloomSpec.of(1_800_000_000, 0.01), large);
+        assertThat(Files.size(large)).isGreaterThan(1L << 31);
+        assertThat(SparkFilters.filter(spark.range(2_000_000), "id", large).count())
+                .isEqualTo(1_000_000);
+    }
+
+    private void buildAndProbe(long keys) {
         Dataset<Long> members = spark.range(0, keys, 1, 2);
         Dataset<Long> queries = spark.range(keys / 2, keys * 3 / 2, 1, 2);
         Path file = directory.resolve("ids");
@@ -89,10 +101,18 @@ class SparkBenchmark {
                 200.0 * passed / keys - 100);
     }
 
-    private static void joins(SparkSession spark) throws Exception {
-        Dataset<Row> large = spark.range(10_000_000).selectExpr("id * 3 as k", "xxhash64(id) as payload");
-        // Spark adds its own filter only below a selective condition.
-        Dataset<Row> small = spark.range(20_000_000).where("id % 100 = 0").toDF("s");
+    @Test
+    void joins() throws Exception {
+        Dataset<Row> large = spark.range(10_000_000).selectExpr("id as k", "xxhash64(id) as payload");
+        // Spark adds its own filter only below a selective condition. It must not be able to derive that from the key.
+        String table = directory.resolve("small").toString();
+        spark.range(10_000_000)
+                .selectExpr("id as s", "int(id % 100) as tag")
+                .write()
+                .parquet(table);
+        Dataset<Row> small = spark.read().parquet(table).where("tag = 0");
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", 4_000_000);
+        spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", 1 << 26);
         spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", 0);
         spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold", "1g");
         Set<Row> sums = new HashSet<>();

@@ -42,7 +42,8 @@ public record SegmentBackend(Function<Arena, MemorySegment> source) implements B
                 throw new IllegalArgumentException(
                         "the buffer has " + region.size() + " bytes, and the filter needs " + bytes);
             }
-            created = write(draft, region.slice(0, bytes));
+            // A filter that grows will take the rest as well, so that must be zeroed with it.
+            created = write(draft, region.slice(0, draft.header().layout().grows() ? region.size() : bytes));
             return created ? region : null;
         } finally {
             if (!created) {

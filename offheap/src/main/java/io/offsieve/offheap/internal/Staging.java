@@ -13,8 +13,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -57,7 +60,14 @@ final class Staging implements AutoCloseable {
         return true;
     }
 
+    /** The new file, which is sealed, can be read by those who could read the old one, and no others. */
     void replace(Path finished) throws IOException {
+        if (Files.isRegularFile(target)
+                && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(target);
+            permissions.retainAll(PosixFilePermissions.fromString("r--r--r--"));
+            Files.setPosixFilePermissions(finished, permissions);
+        }
         Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
         forceDirectory();
     }
