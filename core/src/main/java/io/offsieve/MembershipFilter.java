@@ -26,6 +26,12 @@ public interface MembershipFilter extends AutoCloseable {
      */
     int select(long[] keys, int offset, int count, int[] hits);
 
+    /**
+     * Looks up texts, each prepared as by {@link #mightContain(String)}; see {@link #select(long[], int, int, int[])}.
+     * For keys of any other type, put their digests from {@link Keys} into a {@code long[]}.
+     */
+    int select(String[] texts, int offset, int count, int[] hits);
+
     /** Returns what the filter's header says, without reading its table. */
     FilterInfo info();
 

@@ -18,6 +18,13 @@ public interface MutableFilter extends MembershipFilter {
     /** Adds {@code count} keys from {@code offset} on, in order, overlapping their cache misses. */
     void addAll(long[] keys, int offset, int count);
 
+    /**
+     * Adds texts, each prepared as by {@link #add(String)}.
+     *
+     * @throws IllegalArgumentException if a text is not of the recipe's form; only some of those before it were added
+     */
+    void addAll(String[] texts, int offset, int count);
+
     /** Blocks until all that was written so far is on the disk. Does nothing for a filter in memory. */
     void force();
 }

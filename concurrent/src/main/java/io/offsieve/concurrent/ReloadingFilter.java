@@ -189,6 +189,18 @@ public final class ReloadingFilter implements MembershipFilter {
         }
     }
 
+    /** One filter answers the whole batch. */
+    @Override
+    public int select(String[] texts, int offset, int count, int[] hits) {
+        MembershipFilter filter = served.filter;
+        try {
+            return filter.select(texts, offset, count, hits);
+        } catch (IllegalStateException e) {
+            requireReplaced(filter, e);
+            return select(texts, offset, count, hits);
+        }
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private void requireReplaced(MembershipFilter asked, IllegalStateException failure) {
         if (asked == current) {

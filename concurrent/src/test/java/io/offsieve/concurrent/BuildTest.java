@@ -10,6 +10,7 @@ import io.offsieve.Keys;
 import io.offsieve.LearnedFilter;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
+import io.offsieve.Planner;
 import io.offsieve.internal.Mix;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
@@ -121,6 +122,18 @@ class BuildTest {
     }
 
     @Test
+    void aFuseFilterStaysSmallAtEverySizeFromTenMillionKeys() {
+        for (long keys = 10_000_000; keys < 16_000_000_000L; keys += keys / 1500) {
+            assertThat(Planner.forKeys(keys)
+                            .falsePositiveRate(0.0039)
+                            .plan(FilterKind.FUSE)
+                            .bitsPerKey())
+                    .as("%d keys", keys)
+                    .isLessThanOrEqualTo(9.1);
+        }
+    }
+
+    @Test
     void aLearnedFilterMissesNothingAndKeepsBothItsRates() {
         // A tenth of the sample are members after all, which must not mislead it.
         try (LearnedFilter filter = (LearnedFilter) learn(
@@ -131,6 +144,11 @@ class BuildTest {
             long usual = IntStream.range(100_000, 600_000)
                     .filter(i -> filter.mightContain(word(i, false)))
                     .count();
+            String[] others = IntStream.range(100_000, 600_000)
+                    .mapToObj(i -> word(i, false))
+                    .toArray(String[]::new);
+            assertThat((long) filter.select(others, 0, others.length, new int[others.length]))
+                    .isEqualTo(usual);
             Checks.assertRate(usual, 500_000, 0.01, "like the sample");
             assertThat(filter.heldOutRate()).isCloseTo(usual / 500_000.0, within(0.0015));
             Checks.assertRate(

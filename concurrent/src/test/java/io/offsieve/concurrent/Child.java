@@ -64,6 +64,10 @@ final class Child implements AutoCloseable {
                 .isZero();
     }
 
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Kills it, as a crash would. */
     @Override
     public void close() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.offsieve.FilterStats;
+import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
@@ -21,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -107,6 +109,7 @@ class ContractTest {
     @MethodSource("everything")
     void throwsAfterClose(Subject kind, Place place, boolean shared) {
         MembershipFilter filter = create(kind, storage(place), shared);
+        Subject.add(filter, 2);
         filter.close();
         filter.close();
         for (Runnable use : List.<Runnable>of(
@@ -147,6 +150,26 @@ class ContractTest {
             assertThatThrownBy(() -> batched.addAll(keys, keys.length - 1, 2))
                     .isInstanceOf(IndexOutOfBoundsException.class);
             assertThatThrownBy(() -> batched.select(keys, 0, 2, new int[1])).hasMessageContaining("room for 1 of 2");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void batchesOfTextFollowTheRecipe(Subject kind) {
+        String[] texts = IntStream.range(0, 2000)
+                .mapToObj(i -> text(i).toUpperCase(Locale.ROOT))
+                .toArray(String[]::new);
+        try (MembershipFilter filter =
+                Filters.create(kind.spec(KEYS, 1e-6).withRecipe(KeyRecipe.TEXT.lowerCased()), OffHeap.memory())) {
+            if (filter instanceof MutableFilter mutable) {
+                mutable.addAll(texts, 100, 700);
+            } else {
+                IntStream.range(100, 800).forEach(i -> Subject.add(filter, Keys.utf8(text(i))));
+            }
+            int[] hits = new int[1990];
+            assertThat(Arrays.copyOf(hits, filter.select(texts, 10, 1990, hits)))
+                    .containsExactly(IntStream.range(100, 800).toArray());
+            assertThat(filter.mightContain(Keys.utf8(text(100)))).isTrue();
         }
     }
 
@@ -235,6 +258,10 @@ class ContractTest {
                 filter.mightContain(TEXTS[i % TEXTS.length]);
             }
             filter.select(keys, 0, KEYS, hits);
+            filter.select(TEXTS, 0, TEXTS.length, hits);
+            if (filter instanceof MutableFilter mutable) {
+                mutable.addAll(TEXTS, 0, TEXTS.length);
+            }
             if (filter instanceof RemovableFilter removable) {
                 removable.addAll(keys, 0, KEYS);
                 removable.removeAll(keys, 0, KEYS);

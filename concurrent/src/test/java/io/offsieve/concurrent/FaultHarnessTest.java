@@ -74,6 +74,7 @@ class FaultHarnessTest {
                 survivor.send("go");
             }
             LockSupport.parkNanos((long) (1e6 * Math.pow(300, new SplittableRandom(round).nextDouble())));
+            assertThat(victim.isAlive()).as("the victim is still at work").isTrue();
             if (kill) {
                 victim.close();
             } else {
@@ -158,12 +159,18 @@ class FaultHarnessTest {
             // With the classes loaded, the fault falls into the work itself.
             publish(kind, directory.resolve("warm" + self), 0);
             System.out.println("ready");
+            // The victim works until it is hit, so it must not outlive a test that dies first.
+            var _ = ProcessHandle.current()
+                    .parent()
+                    .orElseThrow()
+                    .onExit()
+                    .thenRun(() -> Runtime.getRuntime().halt(1));
             Child.orders().iterator().next();
             if (job == Job.ADD) {
                 add(kind, directory, self, acknowledged);
             }
             // The survivor takes up the file at which the victim was hit.
-            for (long step = self * acknowledged.get(0), end = self == 0 ? 1000 : step + 2;
+            for (long step = self * acknowledged.get(0), end = self == 0 ? 5000 : step + 2;
                     job != Job.ADD && step < end;
                     step++) {
                 if (job == Job.PUBLISH) {
@@ -186,8 +193,7 @@ class FaultHarnessTest {
             DedupeSpec expiring = DedupeSpec.of(KEYS, 1e-9).withWindow(Duration.ofMillis(2));
             try (MembershipFilter filter = Filters.openOrCreate(spec(kind), OffHeap.file(directory.resolve("filter")));
                     Deduplicator turning = Filters.openOrCreate(expiring, OffHeap.file(directory.resolve("turning")))) {
-                // The victim keeps working until it is hit.
-                for (long i = 0; i < (self == 0 ? 200L * KEYS : KEYS); i++) {
+                for (long i = 0; self == 0 || i < KEYS; i++) {
                     if (i < KEYS) {
                         Subject.add(filter, (long) self * KEYS + i);
                         acknowledged.add(self, 1);
@@ -198,6 +204,8 @@ class FaultHarnessTest {
                         removable.remove(passing);
                     } else if (kind == Subject.DEDUPE && !turning.addIfAbsent(passing)) {
                         throw new AssertionError("a new key lost");
+                    } else if (i >= KEYS) {
+                        Subject.add(filter, i % KEYS);
                     }
                 }
             }

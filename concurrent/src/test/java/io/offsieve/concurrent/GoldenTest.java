@@ -43,6 +43,8 @@ class GoldenTest {
     private static final Map<String, SizedSpec<?, ?>> SPECS = Map.of(
             "bloom",
             BloomSpec.of(KEYS, 0.01).withSeed(7).withLabel("source", "golden"),
+            "bloom-window",
+            BloomSpec.of(15_000, 0.01),
             "bloom-wide",
             BloomSpec.of(KEYS, 1e-9).withRecipe(KeyRecipe.TEXT.lowerCased()),
             "counting",

@@ -28,7 +28,7 @@ class ReloadingTest {
     private static void publish(Path file, long edition) {
         try (BloomFilter filter = Filters.create(BloomSpec.of(2000 + edition % 7 * 1000, 1e-6), OffHeap.memory())) {
             Subject.addRange(filter, 0, 1000);
-            filter.add("edition " + edition);
+            filter.addAll(new String[] {"common", "edition " + edition}, 0, 2);
             OffHeap.publish(file, filter);
         }
     }
@@ -58,6 +58,8 @@ class ReloadingTest {
                 while (!filter.mightContain("edition 1000")) {
                     Checks.assertHolds(filter, 0, 1000);
                     assertThat(Checks.hits(filter, 0, 1000, key -> key)).isEqualTo(1000);
+                    assertThat(filter.select(new String[] {"common"}, 0, 1, new int[1]))
+                            .isOne();
                     assertThat(thread == 0 ? mappings() : 0).isLessThanOrEqualTo(4);
                 }
             });

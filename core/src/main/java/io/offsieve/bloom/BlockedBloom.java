@@ -8,12 +8,23 @@ import io.offsieve.internal.Image;
 import io.offsieve.internal.Words;
 
 /** A {@link BloomFilter}: one {@link BloomTable} that fills the body. */
-final class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
-    private final BloomTable table;
+sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
+    final BloomTable table;
 
-    BlockedBloom(Image image, BloomLayout layout) {
+    private BlockedBloom(Image image, BloomLayout layout) {
         super(image);
         this.table = new BloomTable(words, layout);
+    }
+
+    /**
+     * The common shapes get a class each. Their single calls then stay small enough for the JIT to inline, whatever
+     * other shapes the JVM has run (benchmark "mixed").
+     */
+    static BlockedBloom over(Image image, BloomLayout layout) {
+        if (layout.isWindow()) {
+            return new Window(image, layout);
+        }
+        return layout.isPair() ? new Pair(image, layout) : new BlockedBloom(image, layout);
     }
 
     @Override
@@ -35,6 +46,7 @@ final class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
         return table.select(hashes, count, first, hits, found);
     }
 
@@ -67,5 +79,41 @@ final class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
         words.beginRead();
         Census census = table.census();
         return stats(census.fill(), census.keys(), census.rate(), census.fill() == 1);
+    }
+
+    private static final class Window extends BlockedBloom {
+        Window(Image image, BloomLayout layout) {
+            super(image, layout);
+        }
+
+        @Override
+        public boolean mightContain(long key) {
+            words.beginRead();
+            return table.missingInWindow(hash(key)) == 0;
+        }
+
+        @Override
+        public void add(long key) {
+            words.beginWrite();
+            table.addToWindow(hash(key), 0);
+        }
+    }
+
+    private static final class Pair extends BlockedBloom {
+        Pair(Image image, BloomLayout layout) {
+            super(image, layout);
+        }
+
+        @Override
+        public boolean mightContain(long key) {
+            words.beginRead();
+            return table.missingInPair(hash(key)) == 0;
+        }
+
+        @Override
+        public void add(long key) {
+            words.beginWrite();
+            table.addToPair(hash(key));
+        }
     }
 }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lines 512-cell lines in the table
  * @param linesPerKey lines that one key touches
- * @param words words of each such line that it touches, one from each equal sector: 2, 4 or 8
+ * @param words words of each such line that it touches, one from each equal sector: 2, 4 or 8. Or 1, for a single
+ *     <i>window</i>: a word that starts at any byte of the table
  * @param bits cells that it sets in each such word
  * @param spacing the distance between the cells that one mask can hold: {@link #BITS}, or {@link #COUNTERS} for the
  *     table of a counting filter and its exports
@@ -22,6 +23,8 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
 
     private static final int MAX_LINES_PER_KEY = 6;
     private static final int MAX_BITS = 8;
+    // In a smaller table, the rate of windows varies too much from one set of keys to the next.
+    private static final int MIN_WINDOW_LINES = 256;
     // The promise is 1.2 times the classic size; the rest is for the header.
     private static final double SPACE_BUDGET = 1.185;
     // A counter word holds 16 cells, not 64, so few words cost more space.
@@ -34,8 +37,9 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         if (spacing != BITS && spacing != COUNTERS) {
             throw new IllegalArgumentException("spacing must be 1 or 4, but is " + spacing);
         }
-        if (words != 2 && words != 4 && words != 8) {
-            throw new IllegalArgumentException("words per line must be 2, 4 or 8, but is " + words);
+        if (words != 2 && words != 4 && words != 8 && (words != 1 || linesPerKey != 1 || spacing != BITS)) {
+            throw new IllegalArgumentException(
+                    "words per line must be 2, 4 or 8, or 1 for a window of bits, but is " + words);
         }
     }
 
@@ -55,9 +59,10 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         double budget = classicLines * (spacing == BITS ? SPACE_BUDGET : COUNTER_SPACE_BUDGET);
         // At a high rate a small table may spend a few lines more, to stay on the fast path.
         budget = request.rate() >= 1e-3 ? Math.max(budget, Math.min(2 * budget, 24)) : budget;
+        boolean mayTakeWindow = spacing == BITS && classicLines >= MIN_WINDOW_LINES && request.rate() >= 1e-3;
         BloomLayout smallest = null;
         for (int linesPerKey = 1; linesPerKey <= MAX_LINES_PER_KEY; linesPerKey++) {
-            for (int words = linesPerKey <= 2 ? 2 : 4; words <= 8; words *= 2) {
+            for (int words = linesPerKey > 2 ? 4 : linesPerKey == 1 && mayTakeWindow ? 1 : 2; words <= 8; words *= 2) {
                 // The best bit count lies just below the classic one.
                 double classicBits = -Math.log(request.rate()) / Math.log(2) / (linesPerKey * words);
                 int most = Math.clamp((long) Math.ceil(classicBits), 1, MAX_BITS);
@@ -106,6 +111,14 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         return new BloomLayout(count, linesPerKey, words, bits, spacing);
     }
 
+    boolean isWindow() {
+        return words == 1;
+    }
+
+    boolean isPair() {
+        return linesPerKey == 1 && words == 2;
+    }
+
     /** The cells among which a key's cells in one word are chosen. */
     int cellsPerWord() {
         return Long.SIZE / spacing;
@@ -133,12 +146,12 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
 
     @Override
     public MembershipFilter attach(Image image) {
-        return new BlockedBloom(image, this);
+        return BlockedBloom.over(image, this);
     }
 
     @Override
     public String toString() {
-        return lines + " lines; a key takes " + linesPerKey + " x " + words + " words x " + bits
-                + (spacing == BITS ? " bits" : " spaced cells");
+        return lines + " lines; a key takes " + (isWindow() ? "1 window" : linesPerKey + " x " + words + " words")
+                + " x " + bits + (spacing == BITS ? " bits" : " spaced cells");
     }
 }

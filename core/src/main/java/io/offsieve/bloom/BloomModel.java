@@ -1,5 +1,8 @@
 package io.offsieve.bloom;
 
+import io.offsieve.internal.Layout;
+import java.util.Arrays;
+
 /**
  * The false-positive rate of a {@link BloomLayout}.
  *
@@ -20,6 +23,39 @@ record BloomModel(double rate, double unluckyRate) {
         if (load > 5_000) {
             return new BloomModel(1, 1);
         }
+        return layout.isWindow() ? ofWindows(layout, load / Layout.LINE) : ofLines(layout, load);
+    }
+
+    /**
+     * Windows that start at each byte receive Poisson numbers of keys. Of t given cells of a query's window, those that
+     * end after its b-th byte see the j cells so far, and those that start there see the other t - j. So the chance that
+     * all t stay clear is a product over the bytes, summed here over the ways in which the cells can fall into them.
+     */
+    private static BloomModel ofWindows(BloomLayout layout, double load) {
+        int k = layout.bits();
+        double[] stayClear = new double[k + 1];
+        Arrays.setAll(stayClear, j -> StrictMath.exp(-load * (1 - choose(Long.SIZE - j, k) / choose(Long.SIZE, k))));
+        double rate = 0;
+        for (int t = 0; t <= k; t++) {
+            double[] ways = new double[t + 1];
+            ways[0] = 1;
+            for (int b = 1; b <= Long.BYTES; b++) {
+                for (int j = t; j >= 0; j--) {
+                    for (int inByte = 1; inByte <= j; inByte++) {
+                        ways[j] += ways[j - inByte] * choose(Byte.SIZE, inByte);
+                    }
+                    ways[j] *= stayClear[j] * stayClear[t - j];
+                }
+            }
+            rate += (t % 2 == 0 ? 1 : -1) * choose(k, t) * ways[t] / choose(Long.SIZE, t);
+        }
+        // Masks come from a finite table, so a key in this window or a neighbour may have the query's very cells. That
+        // factor, and the spread between words, are fitted to simulations.
+        rate += (1 - rate) * 4 * load / (Placement.PATTERNS * Long.SIZE);
+        return new BloomModel(rate, rate * (1 + 5 * 0.19 * k / Math.sqrt(8.0 * layout.lines())));
+    }
+
+    private static BloomModel ofLines(BloomLayout layout, double load) {
         int k = layout.bits();
         int cells = layout.cellsPerWord();
         // Masks come from a finite table, so two keys share one slightly more often than free subsets would.

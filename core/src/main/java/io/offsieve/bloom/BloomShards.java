@@ -10,7 +10,8 @@ import java.util.function.LongConsumer;
 
 /**
  * Cuts a Bloom table into stretches that can be filled on different machines. A key becomes one hash per line that
- * it touches; each goes to the shard that holds that line. The shards, end to end, are the ordinary table.
+ * it touches; each goes to the shard that holds that line. A shard overlaps the next by a word, since a
+ * window may run over its end.
  */
 public final class BloomShards implements Serializable {
     private static final long serialVersionUID = 1;
@@ -18,6 +19,7 @@ public final class BloomShards implements Serializable {
 
     private final long[] fields;
     private final long tableBytes;
+    private final boolean window;
     private final long salt;
     private final int shardBits;
 
@@ -25,6 +27,7 @@ public final class BloomShards implements Serializable {
     public BloomShards(Header header, int wanted) {
         this.fields = header.layout().fields();
         this.tableBytes = header.bodyBytes();
+        this.window = BloomLayout.of(fields).isWindow();
         this.salt = Mix.next(header.request().seed());
         this.shardBits = Math.clamp(63 - Long.numberOfLeadingZeros(tableBytes / wanted), 16, MAX_SHARD_BITS);
     }
@@ -33,12 +36,12 @@ public final class BloomShards implements Serializable {
         return (int) Math.ceilDiv(tableBytes, 1L << shardBits);
     }
 
-    public long offset(int shard) {
+    private long offset(int shard) {
         return (long) shard << shardBits;
     }
 
     public int bytes(int shard) {
-        return (int) (Math.min(tableBytes, offset(shard + 1)) - offset(shard));
+        return (int) (Math.min(tableBytes, offset(shard + 1) + Long.BYTES) - offset(shard));
     }
 
     public int hashesPerKey() {
@@ -54,13 +57,22 @@ public final class BloomShards implements Serializable {
     }
 
     public int shardOf(long hash) {
-        return (int) (Placement.firstOffset(hash, tableBytes) >>> shardBits);
+        return (int) ((window ? Placement.windowOffset(hash, tableBytes) : Placement.firstOffset(hash, tableBytes))
+                >>> shardBits);
     }
 
     /** Returns what sets a hash's bits in one shard's zeroed memory. */
     public LongConsumer filler(int shard, MemorySegment memory) {
         BloomTable table = new BloomTable(new Words(memory, Access.SINGLE_THREAD), BloomLayout.of(fields));
         long origin = offset(shard);
-        return hash -> table.addToLine(hash, origin);
+        return window ? hash -> table.addToWindow(hash, origin) : hash -> table.addToLine(hash, origin);
+    }
+
+    /** Puts a filled shard into the zeroed table. Shards must come in order. */
+    public void place(int shard, byte[] filled, MemorySegment table) {
+        Words target = new Words(table.asSlice(offset(shard)), Access.SINGLE_THREAD);
+        long overlap = target.get(0);
+        target.segment().copyFrom(MemorySegment.ofArray(filled));
+        target.or(0, overlap);
     }
 }

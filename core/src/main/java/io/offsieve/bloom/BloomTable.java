@@ -18,7 +18,8 @@ public final class BloomTable {
     private final long bytes;
     private final int linesPerKey;
     private final int wordsPerLine;
-    // Rates down to about 1e-3 take one pair of words. Passing that shape as a constant lets the JIT fold the loops.
+    // Rates down to about 1e-2 take a window, and down to 1e-3 one pair of words. Neither needs a loop.
+    private final boolean window;
     private final boolean onePair;
 
     public BloomTable(Words words, BloomLayout layout) {
@@ -28,7 +29,8 @@ public final class BloomTable {
         this.bytes = layout.bodyBytes();
         this.linesPerKey = layout.linesPerKey();
         this.wordsPerLine = layout.words();
-        this.onePair = layout.linesPerKey() == 1 && layout.words() == 2;
+        this.window = layout.isWindow();
+        this.onePair = layout.isPair();
     }
 
     public Words words() {
@@ -37,7 +39,15 @@ public final class BloomTable {
 
     /** Returns zero if all of the hash's bits are set. */
     public long missing(long hash) {
-        return onePair ? missingInPair(Placement.firstOffset(hash, bytes), hash, 0, 2) : missingInAnyShape(hash);
+        return onePair ? missingInPair(hash) : window ? missingInWindow(hash) : missingInAnyShape(hash);
+    }
+
+    long missingInWindow(long hash) {
+        return mask(hash, 0) & ~words.get(Placement.windowOffset(hash, bytes));
+    }
+
+    long missingInPair(long hash) {
+        return missingInPair(Placement.firstOffset(hash, bytes), hash, 0, 2);
     }
 
     private long missingInAnyShape(long firstHash) {
@@ -76,10 +86,21 @@ public final class BloomTable {
 
     public void add(long hash) {
         if (onePair) {
-            addToPair(Placement.firstOffset(hash, bytes), hash, 0, 2);
+            addToPair(hash);
+        } else if (window) {
+            addToWindow(hash, 0);
         } else {
             addInAnyShape(hash);
         }
+    }
+
+    /** The words start at {@code origin} of the whole table. */
+    void addToWindow(long hash, long origin) {
+        words.orUnaligned(Placement.windowOffset(hash, bytes) - origin, mask(hash, 0));
+    }
+
+    void addToPair(long hash) {
+        addToPair(Placement.firstOffset(hash, bytes), hash, 0, 2);
     }
 
     private void addInAnyShape(long firstHash) {
@@ -107,30 +128,39 @@ public final class BloomTable {
                 mask(draw, word + 1));
     }
 
-    /** Loads a word of each line that the hashes need. */
+    /** Loads a word of each line that the hashes need. The array needs room for twice their count. */
     public long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; window && i < count; i++) {
+            seen += words.get(Placement.windowOffset(hashes[i], bytes));
+        }
+        for (int i = 0; !window && i < count; i++) {
             seen += words.get(Placement.firstOffset(hashes[i], bytes));
         }
-        for (int i = 0; linesPerKey > 1 && i < count; i++) {
-            long hash = hashes[i];
-            for (int left = linesPerKey; left > 1; left--) {
-                hash = Mix.next(hash);
-                seen += words.get(Placement.firstOffset(hash, bytes));
+        // Hashing apart from loading keeps more misses in flight. Each line's hashes go after the given ones.
+        for (int line = 1, from = 0; line < linesPerKey; line++, from = count) {
+            for (int i = 0; i < count; i++) {
+                hashes[count + i] = Mix.next(hashes[from + i]);
+            }
+            for (int i = 0; i < count; i++) {
+                seen += words.get(Placement.firstOffset(hashes[count + i], bytes));
             }
         }
         return seen;
     }
 
-    // A pair has loops of its own, which stay tight after other shapes have run in the JVM (benchmark "mixed").
-
+    // Each shape has loops of its own, which stay tight after other shapes have run in the JVM (benchmark "mixed").
     int select(long[] hashes, int count, int first, int[] hits, int found) {
         int total = found;
-        if (onePair) {
+        if (window) {
             for (int i = 0; i < count; i++) {
                 hits[total] = first + i;
-                total += Bits.oneIfZero(missingInPair(Placement.firstOffset(hashes[i], bytes), hashes[i], 0, 2));
+                total += Bits.oneIfZero(missingInWindow(hashes[i]));
+            }
+        } else if (onePair) {
+            for (int i = 0; i < count; i++) {
+                hits[total] = first + i;
+                total += Bits.oneIfZero(missingInPair(hashes[i]));
             }
         } else {
             for (int i = 0; i < count; i++) {
@@ -142,10 +172,13 @@ public final class BloomTable {
     }
 
     void addAll(long[] hashes, int count) {
-        for (int i = 0; onePair && i < count; i++) {
-            addToPair(Placement.firstOffset(hashes[i], bytes), hashes[i], 0, 2);
+        for (int i = 0; window && i < count; i++) {
+            addToWindow(hashes[i], 0);
         }
-        for (int i = 0; !onePair && i < count; i++) {
+        for (int i = 0; onePair && i < count; i++) {
+            addToPair(hashes[i]);
+        }
+        for (int i = 0; !window && !onePair && i < count; i++) {
             addInAnyShape(hashes[i]);
         }
     }

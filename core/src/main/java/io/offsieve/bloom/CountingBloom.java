@@ -47,7 +47,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         this.layout = layout;
         this.patterns = Placement.patterns(layout.bits(), BloomLayout.COUNTERS);
         this.bloomBytes = layout.bodyBytes();
-        this.onePair = layout.linesPerKey() == 1 && layout.words() == 2;
+        this.onePair = layout.isPair();
     }
 
     @Override
@@ -185,6 +185,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
         int total = found;
         for (int i = 0; i < count; i++) {
             hits[total] = first + i;

@@ -32,6 +32,11 @@ final class Placement {
         return Mix.scale(hash, tableBytes) & -Long.BYTES;
     }
 
+    /** Overlapping windows even out their loads, so one does the work of two aligned words in a tenth more space. */
+    static long windowOffset(long hash, long tableBytes) {
+        return Mix.scale(hash, tableBytes - (Long.BYTES - 1));
+    }
+
     /** Two words need 22 bits, which the first word's choice leaves free; more words need fresh ones. */
     static long draw(long hash, int words) {
         return words == 2 ? hash : Mix.mix(hash);

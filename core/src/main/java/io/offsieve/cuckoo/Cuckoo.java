@@ -59,11 +59,7 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         long versions = CuckooLayout.VERSIONS.sum(words);
-        int total = found;
-        for (int i = 0; i < count; i++) {
-            hits[total] = first + i;
-            total += table.probe(hashes[i]);
-        }
+        int total = table.probeAll(hashes, count, STAGE, first, hits, found);
         return CuckooLayout.VERSIONS.sum(words) == versions
                 ? total
                 : selectOneByOne(contains, hashes, count, first, hits, found);

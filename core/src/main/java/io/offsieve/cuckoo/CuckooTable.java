@@ -21,6 +21,8 @@ import io.offsieve.internal.Words;
  * nothing is dropped from a bucket that is pinned already, and a pinned copy moves only to a pinned bucket.
  */
 final class CuckooTable {
+    private static final int ABSENT = 0;
+    private static final int IN_DOUBT = 2;
     private static final int MAX_COPIES = 4;
     private static final int SEARCH_BUCKETS = 4096;
     private static final long TABLE = CuckooLayout.VERSIONS.bytes();
@@ -71,25 +73,59 @@ final class CuckooTable {
     }
 
     /** Returns 1 on a hit. A 0 means absent only if no version changed around the call. */
-    int probe(long hash) {
+    private int probe(long hash) {
         long fingerprint = fingerprint(hash);
         long home = home(hash);
         long first = read(home);
         long second = read(other(home, fingerprint));
-        // Nearly always there is at most one candidate, so pick it without a branch.
+        int verdict = glance(first, second, fingerprint);
+        return verdict == IN_DOUBT ? holdsEither(first, second, fingerprint) : verdict;
+    }
+
+    /** Returns {@link #ABSENT}, 1 or {@link #IN_DOUBT}, from the first candidate alone: there is seldom another. */
+    private int glance(long first, long second, long fingerprint) {
         long inFirst = codec.candidates(first, fingerprint);
         long useSecond = -Bits.oneIfZero(inFirst);
         long candidates = inFirst | (codec.candidates(second, fingerprint) & useSecond);
-        int any = 1 - Bits.oneIfZero(candidates);
-        int hit = any & codec.confirmsFirst(first ^ ((first ^ second) & useSecond), candidates, fingerprint);
-        return hit == any ? hit : holdsEither(first, second, fingerprint);
+        int confirmed = codec.confirmsFirst(first ^ ((first ^ second) & useSecond), candidates, fingerprint);
+        return (IN_DOUBT - confirmed) & (Bits.oneIfZero(candidates) - 1);
     }
 
     private int holdsEither(long first, long second, long fingerprint) {
         return codec.holds(first, fingerprint) || codec.holds(second, fingerprint) ? 1 : 0;
     }
 
+    /**
+     * Probes the hashes at the start of {@code work}, and uses its three further strides. Only the last loop has a
+     * call, since one keeps the JIT from hoisting anything (benchmark "variants").
+     */
+    int probeAll(long[] work, int count, int stride, int first, int[] hits, int found) {
+        for (int i = 0; i < count; i++) {
+            long fingerprint = fingerprint(work[i]);
+            long home = home(work[i]);
+            work[i + stride] = fingerprint;
+            work[i + 2 * stride] = home;
+            work[i + 3 * stride] = other(home, fingerprint);
+        }
+        for (int i = 0; i < count; i++) {
+            work[i + 2 * stride] = read(work[i + 2 * stride]);
+            work[i + 3 * stride] = read(work[i + 3 * stride]);
+        }
+        for (int i = 0; i < count; i++) {
+            work[i + stride] = glance(work[i + 2 * stride], work[i + 3 * stride], work[i + stride]);
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += work[i + stride] == IN_DOUBT ? probe(work[i]) : (int) work[i + stride];
+        }
+        return total;
+    }
+
     boolean contains(long hash) {
+        if (words.isUndisturbed()) {
+            return probe(hash) != ABSENT;
+        }
         long versionAt = CuckooLayout.VERSIONS.offset(fingerprint(hash));
         while (true) {
             long version = words.getAcquire(versionAt);
@@ -236,7 +272,23 @@ final class CuckooTable {
         long fingerprint = fingerprint(hash);
         long home = home(hash);
         long away = other(home, fingerprint);
-        while (probe(hash) != 0 || contains(hash)) {
+        long first = read(home);
+        long second = read(away);
+        // A branch on which bucket has it would go wrong half the time, and only after the cache miss.
+        long useSecond = -Bits.oneIfZero(codec.candidates(first, fingerprint));
+        long word = first ^ ((first ^ second) & useSecond);
+        int lane = codec.find(word, fingerprint);
+        if (lane >= 0 && !Bucket.isPinned(word)) {
+            announceTaking(fingerprint);
+            if (replace(home ^ ((home ^ away) & useSecond), word, codec.without(word, lane, fingerprint))) {
+                return true;
+            }
+        }
+        return removeSlowly(hash, home, away, fingerprint);
+    }
+
+    private boolean removeSlowly(long hash, long home, long away, long fingerprint) {
+        while (contains(hash)) {
             announceTaking(fingerprint);
             if (take(home, fingerprint, false)
                     || take(away, fingerprint, false)

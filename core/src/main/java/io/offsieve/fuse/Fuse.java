@@ -21,12 +21,6 @@ final class Fuse extends AbstractFilter {
         return table.mismatch(hash(key)) == 0;
     }
 
-    // Its stage overlaps the misses by itself.
-    @Override
-    protected long touch(long[] hashes, int count) {
-        return 0;
-    }
-
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         table.locate(hashes, count, STAGE);

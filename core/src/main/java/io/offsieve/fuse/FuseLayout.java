@@ -53,14 +53,14 @@ public record FuseLayout(int partitions, int segmentBits, int segments, int widt
         return Math.clamp(Long.highestOneBit(keys / MIN_PARTITION_KEYS), 1, MAX_PARTITIONS);
     }
 
-    /** The two formulas are Graf and Lemire's for three cells per key. */
+    /** The two formulas are Graf and Lemire's for three cells per key; the floor leaves 0.002 of their 1.125 to rounding. */
     public static FuseLayout fit(int partitions, long keysEach, int width) {
         if (keysEach > MAX_PARTITION_KEYS) {
             throw new IllegalArgumentException("a fuse filter holds at most 17 billion keys");
         }
         double log = StrictMath.log((double) Math.max(2, keysEach));
         int segmentBits = Math.clamp((long) (log / StrictMath.log(3.33) + 2.11), 2, 18);
-        double cells = keysEach * Math.max(1.125, 0.875 + 0.25 * StrictMath.log(1e6) / log);
+        double cells = keysEach * Math.max(1.123, 0.875 + 0.25 * StrictMath.log(1e6) / log);
         int segments = keysEach == 0 ? 0 : Math.max(1, (int) Math.ceil(cells / (1 << segmentBits)) - 2);
         return new FuseLayout(partitions, segmentBits, segments, width);
     }

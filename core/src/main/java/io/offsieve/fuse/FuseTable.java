@@ -16,7 +16,7 @@ public final class FuseTable {
     private final long segment;
     private final boolean wholeBytes;
     private final long cells;
-    private final long cellsAt;
+    private final long firstBit;
     private final long firstIndex;
     private final int width;
     private final long mask;
@@ -30,9 +30,9 @@ public final class FuseTable {
         this.segment = 1L << layout.segmentBits();
         this.wholeBytes = layout.width() == Byte.SIZE && layout.segments() > 0;
         this.cells = layout.cells();
-        this.cellsAt = layout.cellsAt();
+        this.firstBit = layout.cellsAt() * Byte.SIZE;
         // Whole bytes are addressed from the body's start, which saves an addition each.
-        this.firstIndex = wholeBytes ? cellsAt : 0;
+        this.firstIndex = wholeBytes ? layout.cellsAt() : 0;
         this.width = layout.width();
         this.mask = Bits.low(width);
         this.emptiness = layout.segments() == 0 ? 1 : 0;
@@ -102,7 +102,7 @@ public final class FuseTable {
     }
 
     private long cell(long index) {
-        long bit = index * width;
-        return words.get(cellsAt + (bit >>> 3)) >>> (bit & 7);
+        long bit = firstBit + index * width;
+        return words.get(bit >>> 3) >>> (bit & 7);
     }
 }

@@ -42,7 +42,9 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     /** Loads the lines that the keys will need, and returns any value that depends on every load. */
-    protected abstract long touch(long[] hashes, int count);
+    protected long touch(long[] hashes, int count) {
+        return 0;
+    }
 
     /**
      * Appends to {@code hits} after its first {@code found} entries, and returns the new total.
@@ -63,7 +65,7 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     @Override
     public final int select(long[] keys, int offset, int count, int[] hits) {
-        int end = checkBatch(keys, offset, count, hits);
+        int end = checkBatch(keys.length, offset, count, hits);
         int found = 0;
         for (int from = offset, size; from < end; from += size) {
             size = Math.min(STAGE, end - from);
@@ -72,10 +74,21 @@ public abstract class AbstractFilter implements MembershipFilter {
         return found;
     }
 
+    @Override
+    public int select(String[] texts, int offset, int count, int[] hits) {
+        int end = checkBatch(texts.length, offset, count, hits);
+        int found = 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            found = selectStage(beginStage(texts, from, size), size, from, hits, found);
+        }
+        return found;
+    }
+
     /** Returns the batch's end. */
-    protected final int checkBatch(long[] keys, int offset, int count, int[] results) {
+    protected final int checkBatch(int length, int offset, int count, int[] results) {
         words.beginRead();
-        Objects.checkFromIndexSize(offset, count, keys.length);
+        Objects.checkFromIndexSize(offset, count, length);
         if (results.length < count) {
             throw new IllegalArgumentException(
                     "the result array has room for " + results.length + " of " + count + " keys");
@@ -83,17 +96,29 @@ public abstract class AbstractFilter implements MembershipFilter {
         return offset + count;
     }
 
-    /** Returns the keys' hashes, in the thread's own array, with their lines on the way into the cache. */
+    /** Returns the keys' hashes, in the thread's own array. */
     protected final long[] beginStage(long[] keys, int from, int count) {
         long[] hashes = SCRATCH.get();
         for (int i = 0; i < count; i++) {
             hashes[i] = hash(keys[from + i]);
         }
+        return hashes;
+    }
+
+    protected final long[] beginStage(String[] texts, int from, int count) {
+        long[] hashes = SCRATCH.get();
+        for (int i = 0; i < count; i++) {
+            hashes[i] = hash(recipe.key(texts[from + i]));
+        }
+        return hashes;
+    }
+
+    /** Brings the hashes' lines into the cache, if the table is too large to stay there. */
+    protected final void prefetch(long[] hashes, int count) {
         if (outgrowsCache(bodyBytes()) && touch(hashes, count) == Mix.GOLDEN) {
             // Harmless, but the JIT must keep the loads to find out.
             Thread.onSpinWait();
         }
-        return hashes;
     }
 
     protected static boolean outgrowsCache(long bytes) {

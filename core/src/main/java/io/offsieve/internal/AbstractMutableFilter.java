@@ -23,10 +23,25 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
         int end = Objects.checkFromIndexSize(offset, count, keys.length) + count;
         for (int from = offset, size; from < end; from += size) {
             size = Math.min(STAGE, end - from);
-            int added = addStage(beginStage(keys, from, size), size);
-            if (added < size) {
-                throw full(from - offset + added, 0);
-            }
+            addWholeStage(beginStage(keys, from, size), size, from - offset);
+        }
+    }
+
+    @Override
+    public final void addAll(String[] texts, int offset, int count) {
+        words.beginWrite();
+        int end = Objects.checkFromIndexSize(offset, count, texts.length) + count;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(STAGE, end - from);
+            addWholeStage(beginStage(texts, from, size), size, from - offset);
+        }
+    }
+
+    private void addWholeStage(long[] hashes, int count, int addedBefore) {
+        prefetch(hashes, count);
+        int added = addStage(hashes, count);
+        if (added < count) {
+            throw full(addedBefore + added, 0);
         }
     }
 }

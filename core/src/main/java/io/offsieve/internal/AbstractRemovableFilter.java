@@ -21,7 +21,7 @@ public abstract class AbstractRemovableFilter extends AbstractMutableFilter impl
         int removed = 0;
         for (int from = offset, size; from < end; from += size) {
             size = Math.min(STAGE, end - from);
-            beginStage(keys, from, size);
+            prefetch(beginStage(keys, from, size), size);
             for (int i = 0; i < size; i++) {
                 removed += remove(keys[from + i]) ? 1 : 0;
             }

@@ -38,13 +38,17 @@ public final class Image {
             } else if (access == Access.READ_ONLY) {
                 Seal.verify(region, header);
             } else {
-                throw new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
+                throw isSealed(region);
             }
             return header.layout().attach(new Image(header, region, header.sealed() ? Access.SEALED : access, clock));
         } catch (RuntimeException | Error e) {
             region.close();
             throw e;
         }
+    }
+
+    public static FilterFileException isSealed(Region region) {
+        return new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
     }
 
     public static Header readHeader(Region region) {

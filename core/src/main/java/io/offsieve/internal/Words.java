@@ -58,24 +58,34 @@ public final class Words {
         return readOnly;
     }
 
-    /** Words that no other thread can change need no barrier, and the JIT may hoist their checks out of a loop. */
+    /** Whether no other thread can change the words. Reads then need no barrier, and no check for moved keys. */
     @SuppressWarnings("ReferenceEquality")
+    public boolean isUndisturbed() {
+        return !atomic && (constant || soleWriter == Thread.currentThread());
+    }
+
     public void beginRead() {
-        boolean undisturbed = !atomic && (constant || soleWriter == Thread.currentThread());
-        if (undisturbed ? closed : (boolean) CLOSED.getOpaque(this)) {
+        requireOpen(isUndisturbed() ? closed : (boolean) CLOSED.getOpaque(this));
+    }
+
+    private static void requireOpen(boolean isClosed) {
+        if (isClosed) {
             throw new IllegalStateException("the filter is closed");
         }
     }
 
+    /** Closing dismisses the sole writer, so that one test serves for both. */
     @SuppressWarnings("ReferenceEquality")
     public void beginWrite() {
-        if (!atomic && soleWriter != Thread.currentThread()) {
+        if (atomic) {
+            beginRead();
+        } else if (soleWriter != Thread.currentThread()) {
             becomeSoleWriter();
         }
-        beginRead();
     }
 
     private synchronized void becomeSoleWriter() {
+        requireOpen(closed);
         if (readOnly) {
             throw new IllegalStateException(
                     constant ? "the filter is sealed, and so read-only" : "the filter is open read-only");
@@ -170,6 +180,16 @@ public final class Words {
         }
     }
 
+    /** Sets bits in a word at any alignment. Atomic operations need aligned words, so they take two. */
+    public void orUnaligned(long offset, long mask) {
+        if (atomic) {
+            int shift = (int) offset * Byte.SIZE;
+            or(offset & -Long.BYTES, mask << shift, (offset + Long.BYTES - 1) & -Long.BYTES, mask >>> 1 >>> ~shift);
+        } else {
+            set(offset, get(offset) | mask);
+        }
+    }
+
     private void or(MemorySegment memory, long offset, long seen, long mask) {
         if ((mask & ~seen) != 0 && !ATOMIC.compareAndSet(memory, offset, seen, seen | mask)) {
             orUnderContention(offset, mask);
@@ -206,7 +226,8 @@ public final class Words {
         }
     }
 
-    void close() {
+    synchronized void close() {
+        soleWriter = null;
         CLOSED.setVolatile(this, true);
     }
 }

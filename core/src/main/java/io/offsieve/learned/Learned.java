@@ -60,6 +60,18 @@ final class Learned extends AbstractFilter implements LearnedFilter {
         return mightContain(utf8.bytes(), 0, utf8.length());
     }
 
+    /** Texts are scored, which a stage of their hashes could not be. */
+    @Override
+    public int select(String[] texts, int offset, int count, int[] hits) {
+        int end = checkBatch(texts.length, offset, count, hits);
+        int found = 0;
+        for (int i = offset; i < end; i++) {
+            hits[found] = i;
+            found += mightContain(texts[i]) ? 1 : 0;
+        }
+        return found;
+    }
+
     @Override
     public boolean mightContain(byte[] utf8, int offset, int length) {
         words.beginRead();
@@ -88,11 +100,6 @@ final class Learned extends AbstractFilter implements LearnedFilter {
             }
         }
         return false;
-    }
-
-    @Override
-    protected long touch(long[] hashes, int count) {
-        return 0;
     }
 
     @Override

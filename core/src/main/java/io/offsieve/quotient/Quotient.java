@@ -133,6 +133,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
         long versions = VERSIONS.sum(words);
         int total = found;
         for (int i = 0; i < count; i++) {

@@ -148,6 +148,7 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
         // Stage by stage, with each key's answer so far kept beside its hash.
         Arrays.fill(hashes, STAGE, STAGE + count, 0);
         for (Stage stage = newest(); stage != null; stage = stage.older) {

@@ -22,11 +22,12 @@ final class Dedupe extends GrantFilter implements Deduplicator {
     @Override
     public int addAllIfAbsent(long[] keys, int offset, int count, int[] winners) {
         words.beginWrite();
-        int end = checkBatch(keys, offset, count, winners);
+        int end = checkBatch(keys.length, offset, count, winners);
         int won = 0;
         for (int from = offset, size; from < end; from += size) {
             size = Math.min(STAGE, end - from);
             long[] hashes = beginStage(keys, from, size);
+            prefetch(hashes, size);
             table.tick();
             for (int i = 0; i < size; i++) {
                 int outcome = table.tryGrant(hashes[i], 1);

@@ -48,6 +48,7 @@ abstract class GrantFilter extends AbstractFilter {
 
     @Override
     protected final int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
         long millis = table.millis();
         int total = found;
         for (int i = 0; i < count; i++) {

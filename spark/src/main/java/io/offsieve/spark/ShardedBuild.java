@@ -58,8 +58,7 @@ final class ShardedBuild {
                 for (List<Tuple2<Integer, byte[]>> one :
                         filled.collectPartitions(IntStream.range(first, Math.min(shards.count(), first + step))
                                 .toArray())) {
-                    body.asSlice(shards.offset(one.getFirst()._1()))
-                            .copyFrom(MemorySegment.ofArray(one.getFirst()._2()));
+                    shards.place(one.getFirst()._1(), one.getFirst()._2(), body);
                 }
             }
         });

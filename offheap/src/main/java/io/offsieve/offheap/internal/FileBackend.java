@@ -3,6 +3,7 @@ package io.offsieve.offheap.internal;
 import io.offsieve.internal.Access;
 import io.offsieve.internal.Draft;
 import io.offsieve.internal.Header;
+import io.offsieve.internal.Image;
 import io.offsieve.internal.Region;
 import io.offsieve.internal.Words;
 import io.offsieve.offheap.Storage;
@@ -58,6 +59,14 @@ public record FileBackend(Path path, boolean acceptLostKeys) implements Backend 
 
     @Override
     public Region open(Access access) {
+        // Sealing takes away the permission to write, which would otherwise be all that the error names.
+        if (access != Access.READ_ONLY && Files.isReadable(path) && !Files.isWritable(path)) {
+            try (Region region = open(Access.READ_ONLY)) {
+                if (Image.readHeader(region).sealed()) {
+                    throw Image.isSealed(region);
+                }
+            }
+        }
         return new FileRegion(path, access, acceptLostKeys, 0, Long.MAX_VALUE);
     }
 

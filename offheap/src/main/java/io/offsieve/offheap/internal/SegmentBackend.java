@@ -71,8 +71,14 @@ public record SegmentBackend(Function<Arena, MemorySegment> source) implements B
     @Override
     public Region open(Access access) {
         SegmentRegion region = lease(access);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (region.firstWord() == CLAIMED && System.nanoTime() - deadline < 0) {
+        // A writer may have lost the race to create it. To a reader it is not there yet, as a file would not be.
+        long deadline = System.nanoTime() + (access == Access.READ_ONLY ? 0 : PATIENCE.toNanos());
+        while (region.firstWord() == CLAIMED) {
+            if (System.nanoTime() - deadline >= 0) {
+                region.close();
+                throw new FilterFileException(
+                        "the buffer's filter is still being created; if its creator has died, zero the buffer");
+            }
             LockSupport.parkNanos(100_000);
         }
         return region;
