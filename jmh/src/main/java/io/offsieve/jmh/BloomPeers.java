@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Funnel;
 import com.google.common.hash.Funnels;
-import io.offsieve.BloomSpec;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -202,9 +201,8 @@ final class BloomPeers {
 
         private final long[] table;
 
-        Limit(Cell cell) {
-            table = new long
-                    [(int) (BloomSpec.of(cell.keys(), cell.rate()).plan().bytes() / Long.BYTES)];
+        Limit(long bytes) {
+            table = new long[Math.toIntExact(bytes / Long.BYTES)];
         }
 
         @Override

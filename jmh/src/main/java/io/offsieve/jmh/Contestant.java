@@ -1,8 +1,7 @@
 package io.offsieve.jmh;
 
 import io.offsieve.Keys;
-import io.offsieve.agrona.AgronaKeys;
-import io.offsieve.chronicle.ChronicleKeys;
+import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
  * A filter under test, behind its best documented calls. A JVM loads one, so the calls in these loops are
@@ -10,6 +9,8 @@ import io.offsieve.chronicle.ChronicleKeys;
  */
 abstract class Contestant implements AutoCloseable {
     static final int BATCH = 1024;
+
+    private static final ThreadLocal<long[]> DIGESTS = ThreadLocal.withInitial(() -> new long[BATCH]);
 
     abstract void add(long key);
 
@@ -37,6 +38,23 @@ abstract class Contestant implements AutoCloseable {
         return contains(Keys.of(key));
     }
 
+    void addAll(String[] keys, int from, int to) {
+        throw new IllegalStateException("it has no batch of strings");
+    }
+
+    long select(String[] keys, int from, int to) {
+        throw new IllegalStateException("it has no batch of strings");
+    }
+
+    boolean batchesStrings() {
+        return false;
+    }
+
+    /** Whether its batch add is a build, which takes all keys in one call. */
+    boolean isBuilt() {
+        return !supports(Operation.ADD);
+    }
+
     void remove(long key) {
         throw new IllegalStateException("it cannot remove");
     }
@@ -55,8 +73,8 @@ abstract class Contestant implements AutoCloseable {
     /** Returns the hits of a query. */
     final long run(Operation operation, Workload keys, int from, int to) {
         long hits = 0;
-        if (operation == Operation.BATCH_ADD) {
-            addAll(keys.longs, from, to);
+        if (operation == Operation.BATCH_ADD && (isBuilt() || keys.source == Workload.Source.LONG)) {
+            addAll(keys.source == Workload.Source.LONG ? keys.longs : digests(keys, from, to, new long[to]), from, to);
             return 0;
         }
         // Short calls get an ordinary compilation; one long loop would run in its on-stack replacement.
@@ -64,14 +82,41 @@ abstract class Contestant implements AutoCloseable {
             end = Math.min(to, start + BATCH);
             switch (operation) {
                 case ADD -> addEach(keys, start, end);
-                case REMOVE -> removeEach(keys.longs, start, end);
-                case BATCH_QUERY -> hits += select(keys.longs, start, end);
+                case BATCH_ADD -> addBatch(keys, start, end);
+                case REMOVE -> removeEach(keys, start, end);
+                case BATCH_QUERY -> hits += selectBatch(keys, start, end);
                 default -> hits += queryEach(keys, start, end);
             }
         }
         return hits;
     }
 
+    private void addBatch(Workload keys, int from, int to) {
+        if (keys.source == Workload.Source.STRING && batchesStrings()) {
+            addAll(keys.strings, from, to);
+        } else {
+            addAll(digests(keys, from, to, DIGESTS.get()), 0, to - from);
+        }
+    }
+
+    private long selectBatch(Workload keys, int from, int to) {
+        if (keys.source == Workload.Source.LONG) {
+            return select(keys.longs, from, to);
+        }
+        return keys.source == Workload.Source.STRING && batchesStrings()
+                ? select(keys.strings, from, to)
+                : select(digests(keys, from, to, DIGESTS.get()), 0, to - from);
+    }
+
+    private static long[] digests(Workload keys, int from, int to, long[] digests) {
+        for (int i = from; i < to; i++) {
+            digests[i - from] = keys.digest(i);
+        }
+        return digests;
+    }
+
+    // Each timed loop is compiled by itself, so that its registers do not depend on what else the harness does.
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
     private void addEach(Workload keys, int from, int to) {
         Workload.Source source = keys.source;
         for (int i = from; i < to; i++) {
@@ -82,11 +127,12 @@ abstract class Contestant implements AutoCloseable {
             } else if (source == Workload.Source.BYTES) {
                 add(keys.arrays[i]);
             } else {
-                add(digest(keys, i));
+                add(keys.digest(i));
             }
         }
     }
 
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
     private int queryEach(Workload keys, int from, int to) {
         Workload.Source source = keys.source;
         int hits = 0;
@@ -99,29 +145,17 @@ abstract class Contestant implements AutoCloseable {
             } else if (source == Workload.Source.BYTES) {
                 hit = contains(keys.arrays[i]);
             } else {
-                hit = contains(digest(keys, i));
+                hit = contains(keys.digest(i));
             }
             hits += hit ? 1 : 0;
         }
         return hits;
     }
 
-    private static long digest(Workload keys, int index) {
-        int at = index * keys.length;
-        if (keys.source == Workload.Source.AGRONA) {
-            return AgronaKeys.of(keys.agrona, at, keys.length);
-        }
-        if (keys.source == Workload.Source.CHRONICLE) {
-            return ChronicleKeys.of(keys.chronicle, at, keys.length);
-        }
-        return keys.source == Workload.Source.BUFFER
-                ? Keys.of(keys.buffer, at, keys.length)
-                : Keys.of(keys.segment, at, keys.length);
-    }
-
-    private void removeEach(long[] keys, int from, int to) {
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    private void removeEach(Workload keys, int from, int to) {
         for (int i = from; i < to; i++) {
-            remove(keys[i]);
+            remove(keys.source == Workload.Source.LONG ? keys.longs[i] : keys.digest(i));
         }
     }
 }

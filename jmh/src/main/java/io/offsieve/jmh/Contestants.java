@@ -2,9 +2,14 @@ package io.offsieve.jmh;
 
 import io.offsieve.BloomSpec;
 import io.offsieve.BuildSpec;
+import io.offsieve.CapSpec;
 import io.offsieve.CountingSpec;
 import io.offsieve.CuckooSpec;
 import io.offsieve.DedupeSpec;
+import io.offsieve.Deduplicator;
+import io.offsieve.FilterKind;
+import io.offsieve.FrequencyCap;
+import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.QuotientSpec;
 import io.offsieve.ScalableSpec;
@@ -12,7 +17,10 @@ import io.offsieve.SizedSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.concurrent.SingleThreadFilters;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Request;
 import io.offsieve.offheap.OffHeap;
+import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -22,6 +30,8 @@ import org.fastfilter.bloom.count.SuccinctCountingBlockedBloom;
 
 /** Makes contestants by name. */
 final class Contestants {
+    static final String BARE = "bare ";
+
     private static final String LOCKED = "locked ";
 
     private Contestants() {}
@@ -33,25 +43,29 @@ final class Contestants {
             Supplier<Contestant> inner = factory(cell.of(cell.contestant().substring(LOCKED.length())));
             return () -> new VariantPeers.Locked(inner.get());
         }
+        if (cell.contestant().startsWith(BARE)) {
+            long bytes = plannedBytes(cell.contestant().substring(BARE.length()), keys, rate);
+            return () -> new BloomPeers.Limit(bytes);
+        }
         return switch (cell.contestant()) {
-            case "Offsieve Bloom" -> ours(BloomSpec.of(keys, rate));
+            case "Offsieve Bloom" -> ours(cell, spec("bloom", keys, rate));
             case "Offsieve single-thread" -> {
                 BloomSpec spec = BloomSpec.of(keys, rate);
                 yield () -> new Ours.Mutable(SingleThreadFilters.create(spec, OffHeap.memory()));
             }
-            case "Offsieve counting" -> ours(CountingSpec.of(keys, rate));
-            case "Offsieve scalable" -> ours(ScalableSpec.of(Math.max(1, keys / 6), rate));
-            case "Offsieve cuckoo" -> ours(CuckooSpec.of(keys, rate));
-            case "Offsieve quotient" -> ours(QuotientSpec.of(keys, rate));
+            case "Offsieve counting",
+                    "Offsieve scalable",
+                    "Offsieve cuckoo",
+                    "Offsieve quotient",
+                    "Offsieve dedupe",
+                    "Offsieve cap" -> ours(cell, spec(cell.contestant().replace("Offsieve ", ""), keys, rate));
             case "Offsieve fuse" ->
                 () -> new Ours.Built(all -> Filters.build(BuildSpec.fuse(rate), all, OffHeap.memory()));
             case "Offsieve sealed file" ->
                 () -> new Ours.Built(
                         all -> Ours.published(all, rate, file -> Filters.openReadOnly(OffHeap.file(file))));
             case "Offsieve reloading" -> () -> new Ours.Built(all -> Ours.published(all, rate, ReloadingFilter::open));
-            case "Offsieve dedupe" ->
-                () -> new Ours.Dedupe(DedupeSpec.of(keys, rate).withWindow(DedupePeers.WINDOW));
-            case "Offsieve dedupe for good" -> () -> new Ours.Dedupe(DedupeSpec.of(keys, rate));
+            case "Offsieve dedupe for good" -> ours(cell, DedupeSpec.of(keys, rate));
             case "Guava" -> () -> new BloomPeers.Guava(cell);
             case "DataSketches" -> () -> new BloomPeers.DataSketches(cell);
             case "Spark" -> () -> new BloomPeers.Spark(cell);
@@ -78,13 +92,47 @@ final class Contestants {
             case "Caffeine" -> () -> new DedupePeers.CaffeineCache(cell);
             case "Chronicle Map" -> () -> new DedupePeers.Chronicle(cell);
             case "Redis" -> DedupePeers.Redis::new;
-            case "bare access" -> () -> new BloomPeers.Limit(cell);
+
             default -> throw new IllegalArgumentException("no contestant is named " + cell.contestant());
         };
     }
 
-    private static Supplier<Contestant> ours(SizedSpec<?, ? extends MutableFilter> spec) {
-        return () -> new Ours.Mutable(Filters.create(spec, OffHeap.memory()));
+    private static SizedSpec<?, ?> spec(String kind, int keys, double rate) {
+        return switch (kind) {
+            case "bloom" -> BloomSpec.of(keys, rate);
+            case "counting" -> CountingSpec.of(keys, rate);
+            case "scalable" -> ScalableSpec.of(Math.max(1, keys / 6), rate);
+            case "cuckoo" -> CuckooSpec.of(keys, rate);
+            case "quotient" -> QuotientSpec.of(keys, rate);
+            case "dedupe" -> DedupeSpec.of(keys, rate).withWindow(DedupePeers.WINDOW);
+            case "cap" -> CapSpec.of(keys, rate, Ours.Cap.LIMIT).withWindow(DedupePeers.WINDOW);
+            default -> throw new IllegalArgumentException("no kind is named " + kind);
+        };
+    }
+
+    private static long plannedBytes(String kind, int keys, double rate) {
+        return switch (kind) {
+            case "fuse" -> Header.plan(Request.of(FilterKind.FUSE, keys, rate)).totalBytes();
+            case "scalable" -> ScalableSpec.of(keys, rate).plan().bytes();
+            default -> spec(kind, keys, rate).plan().bytes();
+        };
+    }
+
+    private static Supplier<Contestant> ours(Cell cell, SizedSpec<?, ?> spec) {
+        return () -> {
+            Path file = cell.setting() == Cell.Setting.PROCESSES ? Scratch.sharedFile() : null;
+            MembershipFilter filter = Filters.openOrCreate(spec, file == null ? OffHeap.memory() : OffHeap.file(file));
+            if (file != null) {
+                filter.preTouch();
+            }
+            Ours.Any contestant = switch (filter) {
+                case Deduplicator dedupe -> new Ours.Dedupe(dedupe);
+                case FrequencyCap cap -> new Ours.Cap(cap);
+                default -> new Ours.Mutable((MutableFilter) filter);
+            };
+            contestant.file = file;
+            return contestant;
+        };
     }
 
     /** For peers that are sized in bits per key: the fewest that give the rate on a trial filter. */

@@ -33,7 +33,7 @@ public class FilterBenchmark {
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    @Param("Offsieve Bloom/100000/0.01/long/1/false")
+    @Param("Offsieve Bloom/100000/0.01/long/alone")
     public String cell;
 
     private Trial trial;
@@ -46,7 +46,7 @@ public class FilterBenchmark {
     @Setup(Level.Trial)
     public void warmUp() {
         Cell parsed = Cell.parse(cell);
-        if (parsed.mixed()) {
+        if (parsed.setting() == Cell.Setting.MIXED) {
             Ours.runEverything();
         }
         // A round trip per key is too slow for millions of them.

@@ -1,5 +1,6 @@
 package io.offsieve.jmh;
 
+import java.util.List;
 import java.util.Locale;
 
 /** What is timed, in the order of a round. */
@@ -13,6 +14,9 @@ enum Operation {
     QUERY_MISS,
     BATCH_QUERY,
     REMOVE;
+
+    /** All but the hits and misses apart. */
+    static final List<Operation> MAIN = List.of(ADD, BATCH_ADD, QUERY, BATCH_QUERY, REMOVE);
 
     @Override
     public String toString() {

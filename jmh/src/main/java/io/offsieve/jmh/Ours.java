@@ -4,8 +4,8 @@ import io.offsieve.BloomSpec;
 import io.offsieve.BuildSpec;
 import io.offsieve.CountingSpec;
 import io.offsieve.CuckooSpec;
-import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
+import io.offsieve.FrequencyCap;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Offsieve's kinds as contestants. */
 final class Ours {
@@ -28,6 +29,10 @@ final class Ours {
 
     abstract static class Any extends Contestant {
         static final ThreadLocal<int[]> HITS = ThreadLocal.withInitial(() -> new int[BATCH]);
+
+        /** Its file, if it has one that should go with it. */
+        @Nullable
+        Path file;
 
         abstract MembershipFilter filter();
 
@@ -52,6 +57,16 @@ final class Ours {
         }
 
         @Override
+        long select(String[] keys, int from, int to) {
+            return filter().select(keys, from, to - from, HITS.get());
+        }
+
+        @Override
+        boolean batchesStrings() {
+            return true;
+        }
+
+        @Override
         long bits() {
             return 8 * filter().info().bytes();
         }
@@ -59,6 +74,9 @@ final class Ours {
         @Override
         public void close() {
             filter().close();
+            if (file != null) {
+                Scratch.delete(file);
+            }
         }
     }
 
@@ -93,13 +111,23 @@ final class Ours {
         void addAll(long[] keys, int from, int to) {
             filter.addAll(keys, from, to - from);
         }
+
+        @Override
+        void addAll(String[] keys, int from, int to) {
+            filter.addAll(keys, from, to - from);
+        }
     }
 
     static final class Dedupe extends Any {
         private final Deduplicator filter;
 
-        Dedupe(DedupeSpec spec) {
-            this.filter = Filters.create(spec, OffHeap.memory());
+        Dedupe(Deduplicator filter) {
+            this.filter = filter;
+        }
+
+        @Override
+        boolean batchesStrings() {
+            return false;
         }
 
         @Override
@@ -117,6 +145,31 @@ final class Ours {
             for (int at = from; at < to; at += BATCH) {
                 filter.addAllIfAbsent(keys, at, Math.min(BATCH, to - at), HITS.get());
             }
+        }
+    }
+
+    static final class Cap extends Any {
+        static final int LIMIT = 3;
+
+        private final FrequencyCap filter;
+
+        Cap(FrequencyCap filter) {
+            this.filter = filter;
+        }
+
+        @Override
+        MembershipFilter filter() {
+            return filter;
+        }
+
+        @Override
+        boolean supports(Operation operation) {
+            return operation != Operation.BATCH_ADD && super.supports(operation);
+        }
+
+        @Override
+        void add(long key) {
+            filter.tryIncrement(key, LIMIT);
         }
     }
 

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -26,47 +27,15 @@ public final class Scale {
     private Scale() {}
 
     /** Without arguments, runs all jobs. With {@code query FILE LIST}, times a filter of your own on text keys. */
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException {
         switch (args.length == 0 ? "all" : args[0]) {
             case "bloom" -> billionKeys();
             case "fuse" -> fuse();
             case "query" -> query(Path.of(args[1]), Files.readAllLines(Path.of(args[2])));
-            case "worker" -> worker(Path.of(args[1]), Long.parseLong(args[2]));
-            default -> {
-                await(start("-Xmx64m", "bloom"));
-                await(start("-Xmx256m", "fuse"));
-                for (int processes = 1; processes <= 2; processes++) {
-                    System.out.println(processes + " at once on one file of 150M keys:");
-                    String file = Scratch.file().toString();
-                    for (Process child : IntStream.range(0, processes)
-                            .mapToObj(i -> start("-Xmx64m", "worker", file, Integer.toString(i)))
-                            .toList()) {
-                        await(child);
-                    }
-                }
-            }
-        }
-    }
-
-    private static Process start(String heap, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                heap,
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Scale.class.getName()));
-        command.addAll(List.of(arguments));
-        try {
-            return new ProcessBuilder(command).inheritIO().start();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static void await(Process child) throws InterruptedException {
-        if (child.waitFor() != 0) {
-            throw new IllegalStateException("a job failed");
+            default ->
+                Map.of("bloom", "-Xmx64m", "fuse", "-Xmx256m")
+                        .forEach((job, heap) -> Jvm.run(Jvm.command(List.of(heap, "-XX:+UseSerialGC"), Scale.class, job)
+                                .inheritIO()));
         }
     }
 
@@ -125,24 +94,6 @@ public final class Scale {
                                     keys.stream().filter(filter::mightContain).count())
                             / keys.size());
             report("passed, %", 100.0 * passed[0] / keys.size());
-        }
-    }
-
-    private static void worker(Path file, long index) {
-        long keys = 75_000_000;
-        int[] hits = new int[BATCH];
-        try (BloomFilter filter = Filters.openOrCreate(BloomSpec.of(2 * keys, 0.01), OffHeap.file(file))) {
-            filter.preTouch();
-            report(
-                    "batch add, ns per key",
-                    1e9
-                            * seconds(() -> inBatches(index * keys, (index + 1) * keys, batch -> add(filter, batch)))
-                            / keys);
-            report(
-                    "batch query, ns per key",
-                    1e9
-                            * seconds(() -> inBatches(0, keys, batch -> filter.select(batch, 0, batch.length, hits)))
-                            / keys);
         }
     }
 

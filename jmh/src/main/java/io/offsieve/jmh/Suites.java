@@ -1,6 +1,5 @@
 package io.offsieve.jmh;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,10 +13,10 @@ final class Suites {
             "Spark",
             "Parquet",
             "FastFilter",
-            "bare access");
+            "bare bloom");
     private static final List<String> TEXT =
             List.of("Offsieve Bloom", "Offsieve single-thread", "Guava", "DataSketches", "Spark", "Parquet");
-    private static final List<String> SHARED = List.of("Offsieve Bloom", "Guava", "bare access");
+    private static final List<String> SHARED = List.of("Offsieve Bloom", "Guava", "bare bloom");
     private static final List<String> COUNTING = List.of(
             "Offsieve counting",
             "locked FastFilter counting",
@@ -31,36 +30,36 @@ final class Suites {
     private static final List<String> FUSE = List.of("Offsieve fuse", "FastFilter fuse");
     private static final List<String> DEDUPE =
             List.of("Offsieve dedupe", "Offsieve dedupe for good", "Guava pair", "Caffeine", "Chronicle Map", "Redis");
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     private Suites() {}
 
-    /** Takes a suite's name, or one table as {@code contestant+contestant/keys/rate/shape/threads/mixed}. */
+    /** Takes a suite's name, or one table as {@code contestant+contestant/keys/rate/shape/setting}. */
     static List<Table> named(String name) {
         return switch (name) {
             case "bloom" -> List.of(table(BLOOM, 100_000, 0.01), table(BLOOM, 150_000_000, 0.01));
             case "text" ->
                 Stream.of("string16", "string60", "bytes16", "bytes60")
-                        .map(shape -> shaped(shape, 100_000, 0.01))
+                        .map(shape -> new Table(new Cell("", 100_000, 0.01, shape, Cell.Setting.ALONE), TEXT))
                         .toList();
             case "buffers" ->
                 Stream.of(16, 60)
                         .flatMap(length -> Stream.of("bytes", "buffer", "segment", "agrona", "chronicle")
                                 .map(source -> new Table(
-                                        new Cell("", 100_000, 0.01, source + length, 1, false), TEXT.subList(0, 1))))
+                                        new Cell("", 100_000, 0.01, source + length, Cell.Setting.ALONE),
+                                        TEXT.subList(0, 1))))
                         .toList();
             case "threads" ->
                 Stream.of(100_000, 10_000_000)
-                        .flatMap(keys -> Stream.of(1, CORES)
-                                .map(threads -> new Table(new Cell("", keys, 0.01, "long", threads, false), SHARED)))
+                        .flatMap(keys -> Stream.of(Cell.Setting.ALONE, Cell.Setting.THREADS)
+                                .map(setting -> new Table(new Cell("", keys, 0.01, "long", setting), SHARED)))
                         .toList();
             case "mixed" ->
                 List.of(
                         new Table(
-                                new Cell("", 100_000, 0.01, "long", 1, true),
+                                new Cell("", 100_000, 0.01, "long", Cell.Setting.MIXED),
                                 List.of("Offsieve Bloom", "Guava", "DataSketches", "FastFilter")),
                         new Table(
-                                new Cell("", 100_000, 0.01, "string16", 1, true),
+                                new Cell("", 100_000, 0.01, "string16", Cell.Setting.MIXED),
                                 List.of("Offsieve Bloom", "Guava", "Parquet")));
             case "variants" ->
                 Stream.of(100_000, 50_000_000)
@@ -73,7 +72,6 @@ final class Suites {
                 List.of(
                         table(List.of("Offsieve sealed file", "Offsieve reloading"), 100_000, 0.01),
                         table(List.of("Offsieve sealed file", "Offsieve reloading"), 20_000_000, 0.01));
-            case "matrix" -> matrix();
             default -> {
                 if (!name.contains("/")) {
                     throw new IllegalArgumentException("no suite is named " + name + "; see docs/benchmarks.md");
@@ -84,48 +82,7 @@ final class Suites {
         };
     }
 
-    private static List<Table> matrix() {
-        List<Table> tables = new ArrayList<>();
-        for (int keys : new int[] {1_000, 100_000, 777_777, 10_000_000, 150_000_000}) {
-            for (double rate : new double[] {1e-2, 1e-4, 1e-6}) {
-                for (List<String> contestants : List.of(BLOOM, COUNTING, CUCKOO, SCALABLE, FUSE)) {
-                    // FastFilter's Bloom filters set four bits whatever the rate, and overflow past 2^31 bits.
-                    boolean inReach = rate >= 1e-2 || (rate >= 1e-4 && keys <= 10_000_000);
-                    tables.add(table(
-                            contestants.stream()
-                                    .filter(name -> inReach || !name.matches(".*FastFilter( succinct| counting)?"))
-                                    .toList(),
-                            keys,
-                            rate));
-                }
-                tables.add(new Table(new Cell("", keys, rate, "long", CORES, false), SHARED));
-                if (keys <= 10_000_000) {
-                    Stream.of(
-                                    "string16",
-                                    "string37",
-                                    "string60",
-                                    "bytes16",
-                                    "bytes200",
-                                    "buffer16",
-                                    "segment16",
-                                    "agrona16",
-                                    "chronicle16")
-                            .forEach(shape -> tables.add(shaped(shape, keys, rate)));
-                }
-            }
-        }
-        Stream.of("mixed", "dedupe", "reload").map(Suites::named).forEach(tables::addAll);
-        return tables;
-    }
-
-    // No peer reads a key from a buffer or a segment without copying it.
-    private static Table shaped(String shape, int keys, double rate) {
-        return new Table(
-                new Cell("", keys, rate, shape, 1, false),
-                shape.matches("(string|bytes).*") ? TEXT : TEXT.subList(0, 1));
-    }
-
     private static Table table(List<String> contestants, int keys, double rate) {
-        return new Table(new Cell("", keys, rate, "long", 1, false), contestants);
+        return new Table(new Cell("", keys, rate, "long", Cell.Setting.ALONE), contestants);
     }
 }

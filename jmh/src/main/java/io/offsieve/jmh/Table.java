@@ -45,6 +45,11 @@ record Table(Cell conditions, List<String> contestants) {
                     : operation == Operation.BATCH_QUERY ? Operation.QUERY : operation;
             return nanos.containsKey(operation) ? nanos.get(operation) : nanos.get(single);
         }
+
+        String spaceColumns() {
+            return String.format(Locale.ROOT, " %.1f | %.2e | %.0f |", bitsPerKey, rate, allocatedPerKey)
+                    .replace("NaN", "-");
+        }
     }
 
     List<Row> run() throws IOException, RunnerException {
@@ -97,7 +102,11 @@ record Table(Cell conditions, List<String> contestants) {
                 nanos.put(
                         operation,
                         median(timed, i -> steps.get(i).getPrimaryResult().getScore() / number(log, i, 1)));
-                allocated = Math.max(allocated, median(timed, i -> number(log, i, 3) / number(log, i, 1)));
+                // A static kind's batch add is its build, which is no hot path.
+                if (operation != Operation.BATCH_ADD
+                        || number(log, FilterBenchmark.ROUND.indexOf(Operation.ADD), 1) > 0) {
+                    allocated = Math.max(allocated, median(timed, i -> number(log, i, 3) / number(log, i, 1)));
+                }
             }
         }
         int misses = FilterBenchmark.ROUND.indexOf(Operation.QUERY_MISS);
@@ -122,13 +131,7 @@ record Table(Cell conditions, List<String> contestants) {
         shown.forEach(operation -> text.append(' ').append(operation).append(" |"));
         text.append("\n|").append("---|".repeat(4 + shown.size())).append('\n');
         for (Row row : rows) {
-            text.append(String.format(
-                    Locale.ROOT,
-                    "| %s | %.1f | %.2e | %.0f |",
-                    row.contestant,
-                    row.bitsPerKey,
-                    row.rate,
-                    row.allocatedPerKey));
+            text.append("| ").append(row.contestant).append(" |").append(row.spaceColumns());
             for (Operation operation : shown) {
                 Double nanos = row.nanosFor(operation);
                 double base = Objects.requireNonNull(rows.getFirst().nanosFor(operation));

@@ -2,6 +2,9 @@ package io.offsieve.jmh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.Keys;
+import io.offsieve.agrona.AgronaKeys;
+import io.offsieve.chronicle.ChronicleKeys;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -52,6 +55,24 @@ final class Workload {
         segment = MemorySegment.ofBuffer(buffer.clear());
         agrona = new UnsafeBuffer(buffer);
         chronicle = source == Source.CHRONICLE ? BytesStore.follow(buffer) : BytesStore.empty();
+    }
+
+    /** The digest of a key that is not a long. */
+    long digest(int index) {
+        int at = index * length;
+        if (source == Source.STRING) {
+            return Keys.utf8(strings[index]);
+        }
+        if (source == Source.BYTES) {
+            return Keys.of(arrays[index]);
+        }
+        if (source == Source.AGRONA) {
+            return AgronaKeys.of(agrona, at, length);
+        }
+        if (source == Source.CHRONICLE) {
+            return ChronicleKeys.of(chronicle, at, length);
+        }
+        return source == Source.BUFFER ? Keys.of(buffer, at, length) : Keys.of(segment, at, length);
     }
 
     static long key(long number) {

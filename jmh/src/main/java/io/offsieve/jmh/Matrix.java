@@ -1,0 +1,180 @@
+package io.offsieve.jmh;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.RunnerException;
+
+/**
+ * Every kind, operation, key shape, size, rate and setting, each beside its fastest peers and the machine's limit.
+ * Selectors such as {@code keys=1000,100000} replace a dimension's values.
+ */
+final class Matrix {
+    private static final String COMMAND_LINE = "cli";
+    // More text keys than this would not fit the heap.
+    private static final int MAX_TEXT_KEYS = 10_000_000;
+
+    /** The peers are those that are fastest at something in the kind's own suite. */
+    private record Kind(String name, List<String> ours, List<String> threadSafePeers, List<String> otherPeers) {}
+
+    private static final List<Kind> KINDS = List.of(
+            new Kind(
+                    "bloom",
+                    List.of("Offsieve Bloom", "Offsieve single-thread"),
+                    List.of("Guava"),
+                    List.of("FastFilter", "Parquet", "DataSketches")),
+            new Kind(
+                    "counting",
+                    List.of("Offsieve counting"),
+                    List.of("locked FastFilter counting"),
+                    List.of("FastFilter counting", "FastFilter succinct")),
+            new Kind("scalable", List.of("Offsieve scalable"), List.of(), List.of()),
+            new Kind("cuckoo", List.of("Offsieve cuckoo"), List.of("CuckooFilter4J"), List.of("FastFilter cuckoo")),
+            new Kind("quotient", List.of("Offsieve quotient"), List.of(), List.of()),
+            new Kind("fuse", List.of("Offsieve fuse"), List.of("FastFilter fuse"), List.of()),
+            new Kind("dedupe", List.of("Offsieve dedupe"), List.of("Chronicle Map"), List.of()),
+            new Kind("cap", List.of("Offsieve cap"), List.of(), List.of()));
+
+    private final Map<String, String> dimensions = new HashMap<>(Map.of(
+            "kind", KINDS.stream().map(Kind::name).collect(Collectors.joining(",")),
+            "keys", "1000,100000,777777,10000000,150000000",
+            "rate", "1e-2,1e-4,1e-6",
+            "shape", "long,string16,string37,bytes16,bytes200,buffer16,segment16,agrona16,chronicle16," + COMMAND_LINE,
+            "setting", "alone,mixed,threads,processes"));
+    private final List<String> findings = new ArrayList<>();
+
+    Matrix(List<String> selectors) {
+        for (String selector : selectors) {
+            String[] parts = selector.split("=", 2);
+            if (parts.length < 2 || dimensions.replace(parts[0], parts[1]) == null) {
+                throw new IllegalArgumentException(
+                        selector + " must be NAME=VALUE,... with a name from " + dimensions.keySet());
+            }
+        }
+    }
+
+    private Stream<String> values(String dimension) {
+        return Stream.of(Objects.requireNonNull(dimensions.get(dimension)).split(",", -1));
+    }
+
+    private Stream<Cell> conditions() {
+        return values("setting")
+                .flatMap(setting -> values("shape")
+                        .flatMap(shape -> values("keys")
+                                .flatMap(keys -> values("rate")
+                                        .map(rate -> Cell.parse(String.join("/", "", keys, rate, shape, setting))))));
+    }
+
+    void run() throws IOException, RunnerException {
+        System.out.println(
+                "A cell is nanoseconds per key; then our speed as a multiple of the fastest thread-safe peer's, of");
+        System.out.println(
+                "the fastest peer's of any sort, and of a bare access to a table of our size. A dash: there is none.\n");
+        System.out.println("| filter | conditions | bits/key | rate | B/op |"
+                + Operation.MAIN.stream()
+                        .map(operation -> " " + operation + " |")
+                        .collect(Collectors.joining()));
+        System.out.println("|" + "---|".repeat(5 + Operation.MAIN.size()));
+        for (Cell conditions : conditions().toList()) {
+            for (Kind kind : KINDS) {
+                if (values("kind").anyMatch(kind.name::equals) && applies(kind, conditions)) {
+                    measure(kind, conditions);
+                }
+            }
+        }
+        System.out.println("\nSlower than a thread-safe peer, or allocating: " + findings.size());
+        findings.forEach(finding -> System.out.println("- " + finding));
+    }
+
+    private static boolean applies(Kind kind, Cell conditions) {
+        boolean shared = conditions.setting() == Cell.Setting.THREADS || conditions.setting() == Cell.Setting.PROCESSES;
+        if (conditions.shape().equals(COMMAND_LINE)) {
+            return conditions.setting() == Cell.Setting.ALONE && !kind.name.equals("cap");
+        }
+        // A fuse filter's build is one call, which uses all threads by itself.
+        return (conditions.shape().equals("long") || conditions.keys() <= MAX_TEXT_KEYS)
+                && !(shared && kind.name.equals("fuse"));
+    }
+
+    private void measure(Kind kind, Cell conditions) throws IOException, RunnerException {
+        if (conditions.shape().equals(COMMAND_LINE)) {
+            print(conditions, CommandTimes.measure(kind.name, conditions), List.of(), List.of(), List.of());
+            return;
+        }
+        boolean oneThread = conditions.setting() == Cell.Setting.ALONE || conditions.setting() == Cell.Setting.MIXED;
+        List<String> ours = oneThread ? kind.ours : kind.ours.subList(0, 1);
+        List<String> peers = Stream.concat(
+                        kind.threadSafePeers.stream(), kind.otherPeers.stream().filter(_ -> oneThread))
+                .filter(peer -> canRun(peer, conditions))
+                .toList();
+        List<String> limit = conditions.shape().equals("long") && conditions.setting() != Cell.Setting.PROCESSES
+                ? List.of(Contestants.BARE + kind.name)
+                : List.of();
+        List<Table.Row> rows = new Table(
+                        conditions,
+                        Stream.of(ours, peers, limit).flatMap(List::stream).toList())
+                .run();
+        for (Table.Row row : named(rows, ours)) {
+            print(conditions, row, named(rows, kind.threadSafePeers), named(rows, peers), named(rows, limit));
+        }
+    }
+
+    /** No peer reads a key from a buffer without copying it, and none of the filters is shared between processes. */
+    private static boolean canRun(String peer, Cell conditions) {
+        if (!conditions.shape().matches("(long|string|bytes).*") || conditions.setting() == Cell.Setting.PROCESSES) {
+            return false;
+        }
+        // These have fixed fingerprints, or a fixed number of bits per key, so lower rates are beyond them.
+        double lowestRate = switch (peer) {
+            case "FastFilter", "FastFilter succinct", "FastFilter fuse" -> 1e-3;
+            case "FastFilter cuckoo", "Parquet" -> 1e-4;
+            default -> 0;
+        };
+        // These count their bits in an int.
+        boolean overflows =
+                peer.matches(".*FastFilter counting") && conditions.keys() * -Math.log(conditions.rate()) > 2e8;
+        return conditions.rate() >= lowestRate && !overflows;
+    }
+
+    private static List<Table.Row> named(List<Table.Row> rows, List<String> names) {
+        return rows.stream().filter(row -> names.contains(row.contestant())).toList();
+    }
+
+    private void print(
+            Cell conditions, Table.Row row, List<Table.Row> threadSafe, List<Table.Row> peers, List<Table.Row> limit) {
+        String label = row.contestant() + " | " + conditions.title();
+        StringBuilder line = new StringBuilder("| " + label + " |" + row.spaceColumns());
+        for (Operation operation : Operation.MAIN) {
+            Double nanos = row.nanos().get(operation);
+            if (nanos != null) {
+                line.append(String.format(Locale.ROOT, " %.1f:", nanos));
+                for (List<Table.Row> rivals : List.of(threadSafe, peers, limit)) {
+                    double speed = fastest(rivals, operation) / nanos;
+                    line.append(Double.isNaN(speed) ? " -" : String.format(Locale.ROOT, " %.2f", speed));
+                }
+                if (fastest(threadSafe, operation) < nanos) {
+                    findings.add(label + " | " + operation);
+                }
+            }
+            line.append(" |");
+        }
+        if (row.allocatedPerKey() >= 0.5) {
+            findings.add(label + " | allocates");
+        }
+        System.out.println(line);
+    }
+
+    private static double fastest(List<Table.Row> rows, Operation operation) {
+        return rows.stream()
+                .map(row -> row.nanosFor(operation))
+                .filter(Objects::nonNull)
+                .min(Double::compare)
+                .orElse(Double.NaN);
+    }
+}
