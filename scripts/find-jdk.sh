@@ -33,5 +33,5 @@ maven() {
         echo "offsieve: building needs Maven 3.8 or later. Install it, such as by 'apt install maven'." >&2
         exit 2
     fi
-    (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
+    (cd "${root:?}" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
 }
