@@ -43,6 +43,7 @@ final class KeyInput {
     private final Batch batch = new Batch();
     private boolean queries;
     private boolean printsLines;
+    private boolean watchesSpaces;
     private int digestDigits;
     private long total;
 
@@ -52,6 +53,7 @@ final class KeyInput {
         this.terminal = terminal;
         this.options = options;
         this.recipe = recipe;
+        this.watchesSpaces = recipe.form() == KeyRecipe.Form.TEXT && !recipe.tidy();
     }
 
     /** Says whether the input holds queries, which a recipe may prepare otherwise than a list's entries. */
@@ -212,6 +214,9 @@ final class KeyInput {
         try {
             for (; done < batch.count; done++) {
                 batch.keys[done] = key(batch.starts[done], batch.length(done));
+                if (watchesSpaces && isPadded(batch.starts[done], batch.length(done))) {
+                    mentionSpaces(batch.lines[done]);
+                }
             }
         } catch (IllegalArgumentException e) {
             bad = new BadLine(batch.lines[done], e.getMessage());
@@ -228,6 +233,22 @@ final class KeyInput {
         if (bad != null) {
             throw bad;
         }
+    }
+
+    private boolean isPadded(int start, int length) {
+        return length > 0 && (isSpace(batch.text[start]) || isSpace(batch.text[start + length - 1]));
+    }
+
+    private static boolean isSpace(byte character) {
+        return character == ' ' || character == '\t';
+    }
+
+    /** They may be meant, and Java's calls keep them, so they stay; but seldom does anyone see them. */
+    private void mentionSpaces(long line) {
+        watchesSpaces = false;
+        terminal.err()
+                .println("offsieve: line " + line + " starts or ends with white space, which counts as part of a key;"
+                        + " a filter made with --tidy ignores it");
     }
 
     private long key(int start, int length) {

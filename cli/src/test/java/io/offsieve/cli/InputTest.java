@@ -84,6 +84,16 @@ class InputTest {
         tool.run("build @g @cut.gz --fpp 1%").assertFails("cannot read", "cut.gz");
     }
 
+    @Test
+    void spacesAroundAKeyAreNamedOnceUnlessTheyAreTidiedAway() {
+        String padded = "alice\nbob \n\tcarol\n";
+        assertThat(tool.run("build @kept --fpp 1e-9", padded).err())
+                .containsOnlyOnce("white space")
+                .contains("line 2", "--tidy");
+        assertThat(tool.run("build @tidied --fpp 1e-9 --tidy", padded).err()).doesNotContain("white space");
+        assertThat(tool.run("query @tidied", "bob\ncarol\n").succeeded()).isEqualTo("bob\ncarol\n");
+    }
+
     @Property(seed = "1", tries = 200)
     void linesAreTheSameHoweverTheReadsFall(@ForAll long seed) throws IOException {
         SplittableRandom random = new SplittableRandom(seed);

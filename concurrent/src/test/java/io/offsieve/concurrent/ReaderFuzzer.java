@@ -3,7 +3,9 @@ package io.offsieve.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.FilterFileException;
+import io.offsieve.FilterFullException;
 import io.offsieve.MembershipFilter;
+import io.offsieve.RemovableFilter;
 import io.offsieve.internal.Header;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayInputStream;
@@ -26,6 +28,7 @@ public final class ReaderFuzzer {
         try (MembershipFilter filter = Filters.readFrom(
                 new ByteArrayInputStream(image), OffHeap.buffer(ByteBuffer.allocateDirect(MAX_BYTES)), MAX_BYTES)) {
             use(filter);
+            write(filter);
         } catch (FilterFileException refused) {
             assertThat(refused.getMessage()).isNotBlank();
         }
@@ -42,6 +45,21 @@ public final class ReaderFuzzer {
         // Text that every recipe takes.
         filter.mightContain("0".repeat(16));
         Checks.hits(filter, 0, 20, key -> key);
+    }
+
+    /** A writable file's body has no checksum, so writers too must cope with any content. */
+    private static void write(MembershipFilter filter) {
+        for (long key = 0; key < 20 && !filter.info().sealed(); key++) {
+            try {
+                Subject.add(filter, key);
+            } catch (FilterFullException | IllegalArgumentException refused) {
+                assertThat(refused.getMessage()).isNotBlank();
+            }
+            if (filter instanceof RemovableFilter removable) {
+                removable.remove("0".repeat(16));
+                removable.remove(key / 2);
+            }
+        }
     }
 
     /** Gets mutations past both checksums, to the validation behind them. */

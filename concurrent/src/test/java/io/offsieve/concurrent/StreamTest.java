@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.BloomSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
 import io.offsieve.FilterFileException;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
@@ -16,6 +18,8 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +72,29 @@ class StreamTest {
                     (byte) (random.nextInt(256) >> random.nextInt(8));
         }
         ReaderFuzzer.fuzzerTestOneInput(image);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aWriterOfADamagedCuckooTableGetsAnErrorAndNoEndlessSearch() {
+        CuckooSpec spec = CuckooSpec.of(100, 0.001);
+        ByteBuffer buffer = ByteBuffer.allocateDirect((int) spec.plan().bytes());
+        CuckooFilter filter = Filters.create(spec, OffHeap.buffer(buffer));
+        MemorySegment.ofBuffer(buffer).asSlice(Header.FIXED_BYTES).fill((byte) 0x7F);
+        assertThatThrownBy(() -> filter.add(1))
+                .isInstanceOf(FilterFileException.class)
+                .hasMessageContaining("malformed");
+    }
+
+    @Test
+    void aQuotientJournalThatPointsBeforeTheTableIsRefused() throws IOException {
+        byte[] image = GoldenTest.golden("quotient");
+        // The action "open a slot", at slot 0 and not as the start of a run.
+        image[Header.FIXED_BYTES + 256] = 1;
+        assertThatThrownBy(() ->
+                        Filters.readFrom(new ByteArrayInputStream(ReaderFuzzer.withChecksums(image)), OffHeap.memory()))
+                .isInstanceOf(FilterFileException.class)
+                .hasMessageContaining("journal");
     }
 
     @ParameterizedTest

@@ -48,6 +48,14 @@ final class Bucket {
         return Long.bitCount(prefixes(word));
     }
 
+    /** Whether writers could have made this word: few enough entries, prefixes in range, and the other lanes clear. */
+    boolean isWellFormed(long word) {
+        int size = size(word);
+        return size <= slots
+                && prefixes(word) >>> (63 - laneBits - slots + size) == 0
+                && (word & Bits.low(laneBits)) >>> (size * width) == 0;
+    }
+
     boolean hasRoom(long word) {
         return size(word) < slots;
     }

@@ -18,7 +18,7 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     Cuckoo(Image image, CuckooLayout layout) {
         super(image);
         this.layout = layout;
-        this.table = new CuckooTable(words, image.control(), layout);
+        this.table = new CuckooTable(image, layout);
         this.contains = table::contains;
     }
 

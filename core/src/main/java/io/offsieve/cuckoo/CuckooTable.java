@@ -1,6 +1,7 @@
 package io.offsieve.cuckoo;
 
 import io.offsieve.internal.Bits;
+import io.offsieve.internal.Image;
 import io.offsieve.internal.Mix;
 import io.offsieve.internal.Versions;
 import io.offsieve.internal.Words;
@@ -29,14 +30,16 @@ final class CuckooTable {
 
     private final Words words;
     private final Words control;
+    private final Image image;
     private final Bucket codec;
     private final long buckets;
     private final long fingerprints;
     private final int maxDepth;
 
-    CuckooTable(Words words, Words control, CuckooLayout layout) {
-        this.words = words;
-        this.control = control;
+    CuckooTable(Image image, CuckooLayout layout) {
+        this.image = image;
+        this.words = image.body();
+        this.control = image.control();
         this.codec = new Bucket(layout);
         this.buckets = layout.buckets();
         this.fingerprints = layout.fingerprints();
@@ -61,6 +64,15 @@ final class CuckooTable {
 
     private long read(long bucket) {
         return words.get(TABLE + bucket * Long.BYTES);
+    }
+
+    /** For loops that go on until a change succeeds, which it never would on a damaged bucket. */
+    private long readSound(long bucket) {
+        long word = read(bucket);
+        if (!codec.isWellFormed(word)) {
+            throw image.damaged("bucket " + bucket + " is malformed");
+        }
+        return word;
     }
 
     private boolean replace(long bucket, long seen, long word) {
@@ -157,8 +169,8 @@ final class CuckooTable {
     private boolean addSlowly(long home, long away, long fingerprint) {
         while (true) {
             words.beginRead();
-            long first = read(home);
-            long second = read(away);
+            long first = readSound(home);
+            long second = readSound(away);
             if (holdsPinned(first, fingerprint) || holdsPinned(second, fingerprint)) {
                 return true;
             }
@@ -199,7 +211,7 @@ final class CuckooTable {
 
     /** The path lives on the call stack, and is walked backwards as the calls return. False means no move. */
     private boolean vacate(long bucket, int depth, boolean mayPin) {
-        long word = read(bucket);
+        long word = readSound(bucket);
         if (codec.hasRoom(word)) {
             return mayPin || !Bucket.isPinned(word);
         }
@@ -307,7 +319,7 @@ final class CuckooTable {
 
     private boolean take(long bucket, long fingerprint, boolean pinned) {
         while (true) {
-            long word = read(bucket);
+            long word = readSound(bucket);
             int lane = codec.find(word, fingerprint);
             if (lane < 0 || Bucket.isPinned(word) != pinned) {
                 return false;

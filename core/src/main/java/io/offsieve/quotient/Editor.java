@@ -138,10 +138,13 @@ final class Editor {
         long slot = words.get(SLOT);
         long last = words.get(LAST);
         long progress = words.get(PROGRESS);
-        if (quotient < 0 || slot < quotient || last < slot || last >= slots.end || progress < 0) {
+        int action = (int) words.get(ACTION);
+        // Only a run's first slot can be its quotient's own; a change to any other also touches the slot before.
+        boolean placed = (action & STARTS_RUN) != 0 ? slot >= quotient : slot > quotient;
+        if (quotient < 0 || !placed || last < slot || last >= slots.end || progress < 0) {
             return false;
         }
-        carryOut((int) words.get(ACTION), quotient, slot, last, words.get(VALUE), progress);
+        carryOut(action, quotient, slot, last, words.get(VALUE), progress);
         return true;
     }
 

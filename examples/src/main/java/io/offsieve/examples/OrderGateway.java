@@ -38,6 +38,13 @@ final class OrderGateway {
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start());
         }
+        // The orders start to flow once every gateway is up.
+        for (Process gateway : gateways) {
+            Examples.check("up".equals(gateway.inputReader(UTF_8).readLine()), "a gateway did not start");
+        }
+        for (Process gateway : gateways) {
+            gateway.getOutputStream().close();
+        }
         long executed = 0;
         for (Process gateway : gateways) {
             String report = gateway.inputReader(UTF_8).readLine();
@@ -50,11 +57,13 @@ final class OrderGateway {
     }
 
     /** One gateway. */
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         DedupeSpec spec = DedupeSpec.of(ORDERS, 1e-9).withWindow(Duration.ofMinutes(5));
         UnsafeBuffer wire = new UnsafeBuffer(ByteBuffer.allocateDirect(64));
         long executed = 0;
         try (Deduplicator recent = Filters.openOrCreate(spec, OffHeap.file(Path.of(args[0])))) {
+            System.out.println("up");
+            System.in.readAllBytes();
             for (int order = 0; order < ORDERS; order++) {
                 int idLength = wire.putStringWithoutLengthAscii(ID_OFFSET, "ORD-");
                 idLength += wire.putIntAscii(ID_OFFSET + idLength, order);
