@@ -158,10 +158,16 @@ public final class Words {
 
     /** Sets bits. In shared memory, bits that are all set already cost no write, so the line stays shared. */
     public void or(long offset, long mask) {
-        or(segment, offset, get(offset), mask);
+        long seen = get(offset);
+        if ((mask & ~seen) != 0 && !replace(offset, seen, seen | mask)) {
+            orUnderContention(offset, mask);
+        }
     }
 
-    /** Sets bits in two different words. Reading both first lets them share the segment's checks. */
+    /**
+     * Sets bits in two words, which may be one if the first mask is empty. Reading both first lets them share the
+     * segment's checks, and one test for both is a branch that seldom goes wrong.
+     */
     public void or(long offset, long mask, long otherOffset, long otherMask) {
         MemorySegment memory = segment;
         long seen = memory.get(PLAIN, offset);
@@ -169,14 +175,14 @@ public final class Words {
         if (!atomic) {
             memory.set(PLAIN, offset, seen | mask);
             memory.set(PLAIN, otherOffset, otherSeen | otherMask);
-        } else if ((otherMask & ~otherSeen) == 0) {
-            or(memory, offset, seen, mask);
-        } else {
+        } else if (((mask & ~seen) | (otherMask & ~otherSeen)) != 0) {
             // The second write is ordered and takes the first along, which saves 1 ns of 15 (benchmark "bloom").
-            if ((mask & ~seen) != 0 && !ATOMIC.weakCompareAndSetPlain(memory, offset, seen, seen | mask)) {
+            if (!ATOMIC.weakCompareAndSetPlain(memory, offset, seen, seen | mask)) {
                 orUnderContention(offset, mask);
             }
-            or(memory, otherOffset, otherSeen, otherMask);
+            if (!ATOMIC.compareAndSet(memory, otherOffset, otherSeen, otherSeen | otherMask)) {
+                orUnderContention(otherOffset, otherMask);
+            }
         }
     }
 
@@ -184,15 +190,9 @@ public final class Words {
     public void orUnaligned(long offset, long mask) {
         if (atomic) {
             int shift = (int) offset * Byte.SIZE;
-            or(offset & -Long.BYTES, mask << shift, (offset + Long.BYTES - 1) & -Long.BYTES, mask >>> 1 >>> ~shift);
+            or((offset + Long.BYTES - 1) & -Long.BYTES, mask >>> 1 >>> ~shift, offset & -Long.BYTES, mask << shift);
         } else {
             set(offset, get(offset) | mask);
-        }
-    }
-
-    private void or(MemorySegment memory, long offset, long seen, long mask) {
-        if ((mask & ~seen) != 0 && !ATOMIC.compareAndSet(memory, offset, seen, seen | mask)) {
-            orUnderContention(offset, mask);
         }
     }
 

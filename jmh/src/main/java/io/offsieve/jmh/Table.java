@@ -56,7 +56,9 @@ record Table(Cell conditions, List<String> contestants) {
         Path steps = Files.createFile(Scratch.file());
         String heap = conditions.keys() >= 10_000_000 ? "8g" : "2g";
         List<String> flags = new ArrayList<>(CHRONICLE_FLAGS);
-        flags.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+UseParallelGC", "-Doffsieve.steps=" + steps));
+        // Compiling in the background leaves some forks' loops without a profile, and so without inlining.
+        flags.addAll(
+                List.of("-Xbatch", "-Xms" + heap, "-Xmx" + heap, "-XX:+UseParallelGC", "-Doffsieve.steps=" + steps));
         Collection<RunResult> results = new Runner(new OptionsBuilder()
                         .include(FilterBenchmark.class.getName())
                         .param(
