@@ -11,9 +11,11 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.Plan;
 import io.offsieve.ScalableBloomFilter;
 import io.offsieve.ScalableSpec;
+import io.offsieve.SizedSpec;
 import io.offsieve.internal.Header;
 import io.offsieve.internal.Mix;
 import io.offsieve.offheap.OffHeap;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -93,6 +95,23 @@ class AccuracyTest {
         try (BloomFilter filter = Filters.create(BloomSpec.of(keys, rate).withSeed(exponent), OffHeap.memory())) {
             Subject.addRange(filter, 0, keys);
             assertThat(filter.computeStats().falsePositiveRate()).isLessThanOrEqualTo(1.1 * rate);
+        }
+    }
+
+    /** Few lines leave room for luck, and a crowded line weighs most at a low rate. */
+    @ParameterizedTest
+    @EnumSource(names = {"BLOOM", "COUNTING"})
+    void smallTablesKeepLowRatesUnderEverySeed(Subject kind) {
+        SizedSpec<?, ?> spec = kind.spec(1000, kind == Subject.BLOOM ? 1.7e-6 : 1e-7);
+        for (int seed = 0; seed < 3000; seed++) {
+            try (MembershipFilter filter =
+                    Filters.create(spec.withSeed(seed), OffHeap.buffer(ByteBuffer.allocateDirect((int)
+                            spec.plan().bytes())))) {
+                Subject.addRange(filter, 0, 1000);
+                assertThat(filter.computeStats().saturated())
+                        .as("seed %d", seed)
+                        .isFalse();
+            }
         }
     }
 

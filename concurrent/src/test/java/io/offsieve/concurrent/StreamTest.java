@@ -18,7 +18,6 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -80,8 +79,11 @@ class StreamTest {
         CuckooSpec spec = CuckooSpec.of(100, 0.001);
         ByteBuffer buffer = ByteBuffer.allocateDirect((int) spec.plan().bytes());
         CuckooFilter filter = Filters.create(spec, OffHeap.buffer(buffer));
-        MemorySegment.ofBuffer(buffer).asSlice(Header.FIXED_BYTES).fill((byte) 0x7F);
-        assertThatThrownBy(() -> filter.add(1))
+        SplittableRandom random = new SplittableRandom(1);
+        for (int at = Header.FIXED_BYTES; at < buffer.capacity(); at += Long.BYTES) {
+            buffer.putLong(at, random.nextLong());
+        }
+        assertThatThrownBy(() -> Subject.addRange(filter, 0, 100))
                 .isInstanceOf(FilterFileException.class)
                 .hasMessageContaining("malformed");
     }

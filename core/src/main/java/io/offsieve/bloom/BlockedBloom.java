@@ -82,20 +82,27 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     }
 
     private static final class Window extends BlockedBloom {
+        private final long windows;
+        private final int patternRow;
+
         Window(Image image, BloomLayout layout) {
             super(image, layout);
+            this.windows = layout.windows();
+            this.patternRow = layout.patternRow();
         }
 
         @Override
         public boolean mightContain(long key) {
-            words.beginRead();
-            return table.missingInWindow(hash(key)) == 0;
+            Words memory = words;
+            memory.beginRead();
+            return Windows.missing(memory, windows, patternRow, hash(key)) == 0;
         }
 
         @Override
         public void add(long key) {
-            words.beginWrite();
-            table.addToWindow(hash(key), 0);
+            Words memory = words;
+            memory.beginWrite();
+            Windows.add(memory, 0, windows, patternRow, hash(key));
         }
     }
 

@@ -22,11 +22,14 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
     public static final int COUNTERS = 4;
 
     private static final int MAX_LINES_PER_KEY = 6;
-    private static final int MAX_BITS = 8;
+    static final int MAX_BITS = 8;
     // In a smaller table, the rate of windows varies too much from one set of keys to the next.
     private static final int MIN_WINDOW_LINES = 256;
     // The promise is 1.2 times the classic size; the rest is for the header.
     private static final double SPACE_BUDGET = 1.185;
+    // The promise starts above this.
+    private static final int SMALL_KEYS = 10_000;
+    private static final int TINY_LINES = 24;
     // A counter word holds 16 cells, not 64, so few words cost more space.
     private static final double COUNTER_SPACE_BUDGET = 1.35;
 
@@ -57,11 +60,17 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         double classicLines = request.keys() * -Math.log(request.rate()) / (Math.log(2) * Math.log(2)) / 512;
         Layout.requireFits(classicLines * LINE * spacing);
         double budget = classicLines * (spacing == BITS ? SPACE_BUDGET : COUNTER_SPACE_BUDGET);
-        // At a high rate a small table may spend a few lines more, to stay on the fast path.
-        budget = request.rate() >= 1e-3 ? Math.max(budget, Math.min(2 * budget, 24)) : budget;
-        boolean mayTakeWindow = spacing == BITS && classicLines >= MIN_WINDOW_LINES && request.rate() >= 1e-3;
+        int fewestLines = 1;
+        if (request.keys() <= SMALL_KEYS) {
+            // A small table needs a wider margin against bad luck, which would otherwise cost it many more words.
+            double tiny = request.rate() >= 1e-3 ? Math.min(2 * budget, TINY_LINES) : 0;
+            budget = Math.max(tiny, budget < TINY_LINES ? budget : 1.4 * budget);
+            // Where a line must pass under 3e-4 of its queries, a single crowded one could double the table's rate.
+            fewestLines = (int) Math.ceil(-StrictMath.log10(request.rate()) / 3.5);
+        }
+        boolean mayTakeWindow = spacing == BITS && classicLines >= MIN_WINDOW_LINES && request.rate() >= 5e-3;
         BloomLayout smallest = null;
-        for (int linesPerKey = 1; linesPerKey <= MAX_LINES_PER_KEY; linesPerKey++) {
+        for (int linesPerKey = fewestLines; linesPerKey <= MAX_LINES_PER_KEY; linesPerKey++) {
             for (int words = linesPerKey > 2 ? 4 : linesPerKey == 1 && mayTakeWindow ? 1 : 2; words <= 8; words *= 2) {
                 // The best bit count lies just below the classic one.
                 double classicBits = -Math.log(request.rate()) / Math.log(2) / (linesPerKey * words);
@@ -113,6 +122,15 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
 
     boolean isWindow() {
         return words == 1;
+    }
+
+    /** The bytes at which a window can start. */
+    long windows() {
+        return bodyBytes() - (Long.BYTES - 1);
+    }
+
+    int patternRow() {
+        return Placement.row(bits, spacing);
     }
 
     boolean isPair() {

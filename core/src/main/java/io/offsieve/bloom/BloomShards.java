@@ -20,6 +20,7 @@ public final class BloomShards implements Serializable {
     private final long[] fields;
     private final long tableBytes;
     private final boolean window;
+    private final long windows;
     private final long salt;
     private final int shardBits;
 
@@ -28,6 +29,7 @@ public final class BloomShards implements Serializable {
         this.fields = header.layout().fields();
         this.tableBytes = header.bodyBytes();
         this.window = BloomLayout.of(fields).isWindow();
+        this.windows = BloomLayout.of(fields).windows();
         this.salt = Mix.next(header.request().seed());
         this.shardBits = Math.clamp(63 - Long.numberOfLeadingZeros(tableBytes / wanted), 16, MAX_SHARD_BITS);
     }
@@ -57,8 +59,7 @@ public final class BloomShards implements Serializable {
     }
 
     public int shardOf(long hash) {
-        return (int) ((window ? Placement.windowOffset(hash, tableBytes) : Placement.firstOffset(hash, tableBytes))
-                >>> shardBits);
+        return (int) ((window ? Windows.offset(hash, windows) : Placement.firstOffset(hash, tableBytes)) >>> shardBits);
     }
 
     /** Returns what sets a hash's bits in one shard's zeroed memory. */

@@ -14,7 +14,8 @@ import io.offsieve.internal.Words;
 public final class BloomTable {
     private final Words words;
     private final BloomLayout layout;
-    private final long[] patterns;
+    private final int patternRow;
+    private final long windows;
     private final long bytes;
     private final int linesPerKey;
     private final int wordsPerLine;
@@ -25,7 +26,8 @@ public final class BloomTable {
     public BloomTable(Words words, BloomLayout layout) {
         this.words = words;
         this.layout = layout;
-        this.patterns = Placement.patterns(layout.bits(), layout.spacing());
+        this.patternRow = layout.patternRow();
+        this.windows = layout.windows();
         this.bytes = layout.bodyBytes();
         this.linesPerKey = layout.linesPerKey();
         this.wordsPerLine = layout.words();
@@ -42,8 +44,8 @@ public final class BloomTable {
         return onePair ? missingInPair(hash) : window ? missingInWindow(hash) : missingInAnyShape(hash);
     }
 
-    long missingInWindow(long hash) {
-        return mask(hash, 0) & ~words.get(Placement.windowOffset(hash, bytes));
+    private long missingInWindow(long hash) {
+        return Windows.missing(words, windows, patternRow, hash);
     }
 
     long missingInPair(long hash) {
@@ -81,7 +83,7 @@ public final class BloomTable {
     }
 
     private long mask(long draw, int word) {
-        return Long.rotateRight(Placement.pattern(patterns, draw), Placement.rotation(draw, word));
+        return Placement.mask(patternRow, draw, word);
     }
 
     public void add(long hash) {
@@ -96,7 +98,7 @@ public final class BloomTable {
 
     /** The words start at {@code origin} of the whole table. */
     void addToWindow(long hash, long origin) {
-        words.orUnaligned(Placement.windowOffset(hash, bytes) - origin, mask(hash, 0));
+        Windows.add(words, origin, windows, patternRow, hash);
     }
 
     void addToPair(long hash) {
@@ -132,7 +134,7 @@ public final class BloomTable {
     public long touch(long[] hashes, int count) {
         long seen = 0;
         for (int i = 0; window && i < count; i++) {
-            seen += words.get(Placement.windowOffset(hashes[i], bytes));
+            seen += words.get(Windows.offset(hashes[i], windows));
         }
         for (int i = 0; !window && i < count; i++) {
             seen += words.get(Placement.firstOffset(hashes[i], bytes));

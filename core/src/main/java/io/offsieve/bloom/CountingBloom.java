@@ -38,14 +38,14 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     }
 
     private final BloomLayout layout;
-    private final long[] patterns;
+    private final int patternRow;
     private final long bloomBytes;
     private final boolean onePair;
 
     CountingBloom(Image image, BloomLayout layout) {
         super(image);
         this.layout = layout;
-        this.patterns = Placement.patterns(layout.bits(), BloomLayout.COUNTERS);
+        this.patternRow = layout.patternRow();
         this.bloomBytes = layout.bodyBytes();
         this.onePair = layout.isPair();
     }
@@ -80,29 +80,35 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     }
 
     private long missing(long hash) {
-        if (!onePair) {
-            return visitAnyShape(hash, Step.TEST);
-        }
-        long start = Placement.firstOffset(hash, bloomBytes);
-        return missing(offset(start, hash, 0, 2), units(hash, 0)) | missing(offset(start, hash, 1, 2), units(hash, 1));
+        return onePair
+                ? missingInPair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2)
+                : visitAnyShape(hash, Step.TEST);
     }
 
     private void change(long hash, int delta) {
-        if (!onePair) {
+        if (onePair) {
+            changePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, delta);
+        } else {
             visitAnyShape(hash, delta > 0 ? Step.RAISE : Step.LOWER);
-            return;
         }
-        long start = Placement.firstOffset(hash, bloomBytes);
-        long first = offset(start, hash, 0, 2);
-        long second = offset(start, hash, 1, 2);
+    }
+
+    private long missingInPair(long start, long draw, int word, int count) {
+        return missing(offset(start, draw, word, count), units(draw, word))
+                | missing(offset(start, draw, word + 1, count), units(draw, word + 1));
+    }
+
+    private void changePair(long start, long draw, int word, int count, int delta) {
+        long first = offset(start, draw, word, count);
+        long second = offset(start, draw, word + 1, count);
         // Reading both first overlaps their cache misses; a read would wait for the atomic before it.
         long seenFirst = words.get(first);
         long seenSecond = words.get(second);
-        change(first, seenFirst, units(hash, 0), delta);
-        change(second, seenSecond, units(hash, 1), delta);
+        change(first, seenFirst, units(draw, word), delta);
+        change(second, seenSecond, units(draw, word + 1), delta);
     }
 
-    /** Takes a step on each of the hash's words, and returns the OR of the results. */
+    /** Takes a step on each pair of the hash's words, and returns the OR of the results. */
     private long visitAnyShape(long firstHash, Step step) {
         int count = layout.words();
         long result = 0;
@@ -110,17 +116,30 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         for (int left = layout.linesPerKey(); left > 0; left--, hash = Mix.next(hash)) {
             long start = Placement.firstOffset(hash, bloomBytes);
             long draw = Placement.draw(hash, count);
-            for (int word = 0; word < count; word++) {
-                long offset = offset(start, draw, word, count);
-                long units = units(draw, word);
-                if (step == Step.RAISE || step == Step.LOWER) {
-                    change(offset, words.get(offset), units, step == Step.RAISE ? 1 : -1);
-                } else {
-                    result |= step == Step.TEST ? missing(offset, units) : headroom(offset, units);
+            // Constants for the sector let the JIT fold its arithmetic (benchmark "matrix").
+            if (count == 2) {
+                result |= visitPair(start, draw, 0, 2, step);
+            } else if (count == 4) {
+                result |= visitPair(start, draw, 0, 4, step) | visitPair(start, draw, 2, 4, step);
+            } else {
+                for (int word = 0; word < 8; word += 2) {
+                    result |= visitPair(start, draw, word, 8, step);
                 }
             }
         }
         return result;
+    }
+
+    private long visitPair(long start, long draw, int word, int count, Step step) {
+        if (step == Step.TEST) {
+            return missingInPair(start, draw, word, count);
+        }
+        if (step == Step.COUNT) {
+            return headroom(offset(start, draw, word, count), units(draw, word))
+                    | headroom(offset(start, draw, word + 1, count), units(draw, word + 1));
+        }
+        changePair(start, draw, word, count, step == Step.RAISE ? 1 : -1);
+        return 0;
     }
 
     private static long offset(long start, long draw, int word, int count) {
@@ -130,7 +149,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     /** A one in each of the key's counters in this word. */
     private long units(long draw, int word) {
-        return Long.rotateRight(Placement.pattern(patterns, draw), (Placement.rotation(draw, word) + 3) & -4);
+        return Long.rotateRight(Placement.pattern(patternRow, draw), (Placement.rotation(draw, word) + 3) & -4);
     }
 
     private long missing(long offset, long units) {
@@ -173,12 +192,22 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     protected long touch(long[] hashes, int count) {
         long seen = 0;
-        for (int i = 0; i < count; i++) {
-            long hash = hashes[i];
-            long start = Placement.firstOffset(hash, bloomBytes);
-            seen += onePair
-                    ? words.get(offset(start, hash, 0, 2)) + words.get(offset(start, hash, 1, 2))
-                    : missing(hash);
+        int wordsPerLine = layout.words();
+        for (int line = 0; line < layout.linesPerKey(); line++) {
+            for (int i = 0; i < count; i++) {
+                hashes[STAGE + i] = line == 0 ? hashes[i] : Mix.next(hashes[STAGE + i]);
+                hashes[2 * STAGE + i] = Placement.draw(hashes[STAGE + i], wordsPerLine);
+            }
+            // Word by word, since a loop over one key's words is too long to keep many misses in flight.
+            for (int word = 0; word < wordsPerLine; word++) {
+                for (int i = 0; i < count; i++) {
+                    seen += words.get(offset(
+                            Placement.firstOffset(hashes[STAGE + i], bloomBytes),
+                            hashes[2 * STAGE + i],
+                            word,
+                            wordsPerLine));
+                }
+            }
         }
         return seen;
     }

@@ -13,28 +13,36 @@ import io.offsieve.internal.Mix;
 final class Placement {
     static final int PATTERNS = 256;
 
+    // One constant table for every spacing and k, so that a look-up needs neither its address nor a range check.
+    private static final long[] ALL_PATTERNS = new long[2 * BloomLayout.MAX_BITS * PATTERNS];
+
+    static {
+        for (int bits = 1; bits <= BloomLayout.MAX_BITS; bits++) {
+            fillRow(bits, BloomLayout.BITS);
+            fillRow(bits, BloomLayout.COUNTERS);
+        }
+    }
+
     private Placement() {}
 
+    /** Where the patterns for a layout start. */
+    static int row(int bits, int spacing) {
+        return (2 * (bits - 1) + (spacing == BloomLayout.BITS ? 0 : 1)) * PATTERNS;
+    }
+
     /** With a spacing of 4, all bits of a rotated pattern fall into one word of counters. */
-    static long[] patterns(int bits, int spacing) {
-        long[] patterns = new long[PATTERNS];
+    private static void fillRow(int bits, int spacing) {
         long random = 0;
-        for (int i = 0; i < PATTERNS; i++) {
-            while (Long.bitCount(patterns[i]) < bits) {
+        for (int i = row(bits, spacing), end = i + PATTERNS; i < end; i++) {
+            while (Long.bitCount(ALL_PATTERNS[i]) < bits) {
                 random = Mix.next(random);
-                patterns[i] |= 1L << ((random >>> 58) & -spacing);
+                ALL_PATTERNS[i] |= 1L << ((random >>> 58) & -spacing);
             }
         }
-        return patterns;
     }
 
     static long firstOffset(long hash, long tableBytes) {
         return Mix.scale(hash, tableBytes) & -Long.BYTES;
-    }
-
-    /** Overlapping windows even out their loads, so one does the work of two aligned words in a tenth more space. */
-    static long windowOffset(long hash, long tableBytes) {
-        return Mix.scale(hash, tableBytes - (Long.BYTES - 1));
     }
 
     /** Two words need 22 bits, which the first word's choice leaves free; more words need fresh ones. */
@@ -42,8 +50,12 @@ final class Placement {
         return words == 2 ? hash : Mix.mix(hash);
     }
 
-    static long pattern(long[] patterns, long draw) {
-        return patterns[(int) draw & (patterns.length - 1)];
+    static long pattern(int row, long draw) {
+        return ALL_PATTERNS[(row & (ALL_PATTERNS.length - PATTERNS)) + ((int) draw & (PATTERNS - 1))];
+    }
+
+    static long mask(int row, long draw, int word) {
+        return Long.rotateRight(pattern(row, draw), rotation(draw, word));
     }
 
     static long offset(long first, long draw, int word, int words) {
@@ -56,6 +68,6 @@ final class Placement {
 
     /** Only its low 6 bits count. */
     static int rotation(long draw, int word) {
-        return (int) (draw >>> (8 + 6 * word));
+        return word < 4 ? (int) draw >>> (8 + 6 * word) : (int) (draw >>> (8 + 6 * word));
     }
 }

@@ -16,7 +16,7 @@ import io.offsieve.internal.Bits;
 final class Bucket {
     static final long PINNED = Long.MIN_VALUE;
 
-    private final int slots;
+    final int slots;
     private final int width;
     private final int laneBits;
     private final long laneOnes;

@@ -169,8 +169,8 @@ final class CuckooTable {
     private boolean addSlowly(long home, long away, long fingerprint) {
         while (true) {
             words.beginRead();
-            long first = readSound(home);
-            long second = readSound(away);
+            long first = read(home);
+            long second = read(away);
             if (holdsPinned(first, fingerprint) || holdsPinned(second, fingerprint)) {
                 return true;
             }
@@ -211,14 +211,14 @@ final class CuckooTable {
 
     /** The path lives on the call stack, and is walked backwards as the calls return. False means no move. */
     private boolean vacate(long bucket, int depth, boolean mayPin) {
-        long word = readSound(bucket);
+        long word = read(bucket);
         if (codec.hasRoom(word)) {
             return mayPin || !Bucket.isPinned(word);
         }
         if (depth == 0) {
             return mayPin && pinDuplicates(bucket, word);
         }
-        for (int lane = 0; lane < codec.size(word) && (mayPin || !Bucket.isPinned(word)); lane++) {
+        for (int lane = 0; lane < codec.slots && (mayPin || !Bucket.isPinned(word)); lane++) {
             long fingerprint = codec.fingerprint(word, lane);
             long target = other(bucket, fingerprint);
             if (target != bucket && vacate(target, depth - 1, mayPin)) {
@@ -231,7 +231,7 @@ final class CuckooTable {
 
     /** Does nothing if the path has gone stale; the caller looks again either way. */
     private void move(long source, long target, long fingerprint) {
-        long from = read(source);
+        long from = readSound(source);
         if (!codec.holds(from, fingerprint)) {
             return;
         }
@@ -239,7 +239,7 @@ final class CuckooTable {
         if (pinned) {
             pin(target);
         }
-        long to = read(target);
+        long to = readSound(target);
         Versions.yieldToCopy(control);
         if (codec.hasRoom(to) && replace(target, to, codec.with(to, fingerprint))) {
             announceTaking(fingerprint);

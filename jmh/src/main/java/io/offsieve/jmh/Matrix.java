@@ -49,6 +49,8 @@ final class Matrix {
             "setting", "alone,mixed,threads,processes"));
     private final List<String> findings = new ArrayList<>();
 
+    private int failures;
+
     Matrix(List<String> selectors) {
         for (String selector : selectors) {
             String[] parts = selector.split("=", 2);
@@ -71,7 +73,7 @@ final class Matrix {
                                         .map(rate -> Cell.parse(String.join("/", "", keys, rate, shape, setting))))));
     }
 
-    void run() throws IOException, RunnerException {
+    void run() throws IOException {
         System.out.println(
                 "A cell is nanoseconds per key; then our speed as a multiple of the fastest thread-safe peer's, of");
         System.out.println(
@@ -84,12 +86,26 @@ final class Matrix {
         for (Cell conditions : conditions().toList()) {
             for (Kind kind : KINDS) {
                 if (values("kind").anyMatch(kind.name::equals) && applies(kind, conditions)) {
-                    measure(kind, conditions);
+                    measureOrReport(kind, conditions);
                 }
             }
         }
         System.out.println("\nSlower than a thread-safe peer, or allocating: " + findings.size());
         findings.forEach(finding -> System.out.println("- " + finding));
+        if (failures > 0) {
+            throw new IllegalStateException(failures + " tables failed; see above");
+        }
+    }
+
+    /** One failure must not cost the hours that follow it. */
+    private void measureOrReport(Kind kind, Cell conditions) throws IOException {
+        try {
+            measure(kind, conditions);
+        } catch (RunnerException e) {
+            failures++;
+            System.getLogger(Matrix.class.getName())
+                    .log(System.Logger.Level.ERROR, kind.name + ", " + conditions.title(), e);
+        }
     }
 
     private static boolean applies(Kind kind, Cell conditions) {
@@ -130,10 +146,10 @@ final class Matrix {
         if (!conditions.shape().matches("(long|string|bytes).*") || conditions.setting() == Cell.Setting.PROCESSES) {
             return false;
         }
-        // These have fixed fingerprints, or a fixed number of bits per key, so lower rates are beyond them.
+        // Lower rates are beyond these: their fingerprints or cells per key are fixed, or their counters overflow.
         double lowestRate = switch (peer) {
             case "FastFilter", "FastFilter succinct", "FastFilter fuse" -> 1e-3;
-            case "FastFilter cuckoo", "Parquet" -> 1e-4;
+            case "FastFilter cuckoo", "Parquet", "FastFilter counting", "locked FastFilter counting" -> 1e-4;
             default -> 0;
         };
         // These count their bits in an int.
