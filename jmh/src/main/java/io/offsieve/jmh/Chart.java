@@ -14,7 +14,7 @@ public final class Chart {
     private static final List<String> COLOURS = List.of("#d08a2e", "#4a7fb5", "#24425f");
     private static final int PANEL_WIDTH = 420;
     private static final int BAR_START = 105;
-    private static final int PIXELS_PER_TIME = 18;
+    private static final int PIXELS_PER_TIME = 14;
 
     private Chart() {}
 
