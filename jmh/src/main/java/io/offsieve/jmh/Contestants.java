@@ -110,7 +110,7 @@ final class Contestants {
         };
     }
 
-    private static long plannedBytes(String kind, int keys, double rate) {
+    static long plannedBytes(String kind, int keys, double rate) {
         return switch (kind) {
             case "fuse" -> Header.plan(Request.of(FilterKind.FUSE, keys, rate)).totalBytes();
             case "scalable" -> ScalableSpec.of(keys, rate).plan().bytes();

@@ -17,7 +17,8 @@ import org.openjdk.jmh.runner.RunnerException;
  */
 final class Matrix {
     private static final String COMMAND_LINE = "cli";
-    // More text keys than this would not fit the heap.
+    // More than these would not fit the heap.
+    private static final long MAX_BARE_BYTES = 4L << 30;
     private static final int MAX_TEXT_KEYS = 10_000_000;
 
     /** The peers are those that are fastest at something in the kind's own suite. */
@@ -129,7 +130,9 @@ final class Matrix {
                         kind.threadSafePeers.stream(), kind.otherPeers.stream().filter(_ -> oneThread))
                 .filter(peer -> canRun(peer, conditions))
                 .toList();
-        List<String> limit = conditions.shape().equals("long") && conditions.setting() != Cell.Setting.PROCESSES
+        List<String> limit = conditions.shape().equals("long")
+                        && conditions.setting() != Cell.Setting.PROCESSES
+                        && Contestants.plannedBytes(kind.name, conditions.keys(), conditions.rate()) <= MAX_BARE_BYTES
                 ? List.of(Contestants.BARE + kind.name)
                 : List.of();
         List<Table.Row> rows = new Table(
@@ -152,10 +155,12 @@ final class Matrix {
             case "FastFilter cuckoo", "Parquet", "FastFilter counting", "locked FastFilter counting" -> 1e-4;
             default -> 0;
         };
-        // These count their bits in an int.
+        // It counts its bits in an int, and in a small table its counters overflow sooner.
         boolean overflows =
                 peer.matches(".*FastFilter counting") && conditions.keys() * -Math.log(conditions.rate()) > 2e8;
-        return conditions.rate() >= lowestRate && !overflows;
+        boolean crowds =
+                peer.matches(".*FastFilter counting") && conditions.keys() < 100_000 && conditions.rate() < 1e-3;
+        return conditions.rate() >= lowestRate && !overflows && !crowds;
     }
 
     private static List<Table.Row> named(List<Table.Row> rows, List<String> names) {
