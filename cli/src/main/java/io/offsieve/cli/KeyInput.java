@@ -53,7 +53,11 @@ final class KeyInput {
         this.terminal = terminal;
         this.options = options;
         this.recipe = recipe;
-        this.watchesSpaces = recipe.form() == KeyRecipe.Form.TEXT && !recipe.tidy();
+        this.watchesSpaces = spacesCount(recipe);
+    }
+
+    private static boolean spacesCount(KeyRecipe recipe) {
+        return recipe.form() == KeyRecipe.Form.TEXT && !recipe.tidy();
     }
 
     /** Says whether the input holds queries, which a recipe may prepare otherwise than a list's entries. */
@@ -161,8 +165,7 @@ final class KeyInput {
             if (shape == null) {
                 new LineReader(whole, batch, flush).readAll();
             } else {
-                new TableReader(shape, recipe.form() == KeyRecipe.Form.TEXT && !recipe.tidy(), batch, flush)
-                        .readAll(whole);
+                new TableReader(shape, spacesCount(recipe), batch, flush).readAll(whole);
             }
         } catch (BadLine e) {
             flush.run();

@@ -4,6 +4,7 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.internal.Image;
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Request;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param spacing the distance between the cells that one mask can hold: {@link #BITS}, or {@link #COUNTERS} for the
  *     table of a counting filter and its exports
  */
-public record BloomLayout(long lines, int linesPerKey, int words, int bits, int spacing) implements Layout {
+public record BloomLayout(long lines, int linesPerKey, int words, int bits, int spacing)
+        implements Layout, Serializable {
     public static final int BITS = 1;
     public static final int COUNTERS = 4;
 

@@ -17,25 +17,19 @@ public final class BloomShards implements Serializable {
     private static final long serialVersionUID = 1;
     private static final int MAX_SHARD_BITS = 24;
 
-    private final long[] fields;
-    private final long tableBytes;
-    private final boolean window;
-    private final long windows;
+    private final BloomLayout layout;
     private final long salt;
     private final int shardBits;
 
     /** Makes at least {@code wanted} shards where the table is large enough, of at most 16 MiB each. */
     public BloomShards(Header header, int wanted) {
-        this.fields = header.layout().fields();
-        this.tableBytes = header.bodyBytes();
-        this.window = BloomLayout.of(fields).isWindow();
-        this.windows = BloomLayout.of(fields).windows();
+        this.layout = (BloomLayout) header.layout();
         this.salt = Mix.next(header.request().seed());
-        this.shardBits = Math.clamp(63 - Long.numberOfLeadingZeros(tableBytes / wanted), 16, MAX_SHARD_BITS);
+        this.shardBits = Math.clamp(63 - Long.numberOfLeadingZeros(layout.bodyBytes() / wanted), 16, MAX_SHARD_BITS);
     }
 
     public int count() {
-        return (int) Math.ceilDiv(tableBytes, 1L << shardBits);
+        return (int) Math.ceilDiv(layout.bodyBytes(), 1L << shardBits);
     }
 
     private long offset(int shard) {
@@ -43,11 +37,11 @@ public final class BloomShards implements Serializable {
     }
 
     public int bytes(int shard) {
-        return (int) (Math.min(tableBytes, offset(shard + 1) + Long.BYTES) - offset(shard));
+        return (int) (Math.min(layout.bodyBytes(), offset(shard + 1) + Long.BYTES) - offset(shard));
     }
 
     public int hashesPerKey() {
-        return (int) fields[1];
+        return layout.linesPerKey();
     }
 
     public long firstHash(long key) {
@@ -59,14 +53,17 @@ public final class BloomShards implements Serializable {
     }
 
     public int shardOf(long hash) {
-        return (int) ((window ? Windows.offset(hash, windows) : Placement.firstOffset(hash, tableBytes)) >>> shardBits);
+        long first = layout.isWindow()
+                ? Windows.offset(hash, layout.windows())
+                : Placement.firstOffset(hash, layout.bodyBytes());
+        return (int) (first >>> shardBits);
     }
 
     /** Returns what sets a hash's bits in one shard's zeroed memory. */
     public LongConsumer filler(int shard, MemorySegment memory) {
-        BloomTable table = new BloomTable(new Words(memory, Access.SINGLE_THREAD), BloomLayout.of(fields));
+        BloomTable table = new BloomTable(new Words(memory, Access.SINGLE_THREAD), layout);
         long origin = offset(shard);
-        return window ? hash -> table.addToWindow(hash, origin) : hash -> table.addToLine(hash, origin);
+        return layout.isWindow() ? hash -> table.addToWindow(hash, origin) : hash -> table.addToLine(hash, origin);
     }
 
     /** Puts a filled shard into the zeroed table. Shards must come in order. */

@@ -66,7 +66,7 @@ final class Placement {
         return first ^ (word * sectorBytes | ((draw >>> (3 + 6 * words + 2 * word)) & (sectorBytes - Long.BYTES)));
     }
 
-    /** Only its low 6 bits count. */
+    /** Only its low 6 bits count. Both forms give the same ones; the narrow shift is an instruction shorter. */
     static int rotation(long draw, int word) {
         return word < 4 ? (int) draw >>> (8 + 6 * word) : (int) (draw >>> (8 + 6 * word));
     }

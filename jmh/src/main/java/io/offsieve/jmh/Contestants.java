@@ -11,14 +11,13 @@ import io.offsieve.FilterKind;
 import io.offsieve.FrequencyCap;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
+import io.offsieve.Planner;
 import io.offsieve.QuotientSpec;
 import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.concurrent.SingleThreadFilters;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Request;
 import io.offsieve.offheap.OffHeap;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
@@ -112,7 +111,11 @@ final class Contestants {
 
     static long plannedBytes(String kind, int keys, double rate) {
         return switch (kind) {
-            case "fuse" -> Header.plan(Request.of(FilterKind.FUSE, keys, rate)).totalBytes();
+            case "fuse" ->
+                Planner.forKeys(keys)
+                        .falsePositiveRate(rate)
+                        .plan(FilterKind.FUSE)
+                        .bytes();
             case "scalable" -> ScalableSpec.of(keys, rate).plan().bytes();
             default -> spec(kind, keys, rate).plan().bytes();
         };
