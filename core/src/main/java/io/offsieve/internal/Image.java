@@ -51,6 +51,16 @@ public final class Image {
         return new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
     }
 
+    /** The refusal that {@link Region#acceptsLostKeys()} waives; {@code why} is a clause such as "it was copied". */
+    public static FilterFileException mayHaveLostKeys(Region region, String why) {
+        return new FilterFileException(region.name() + " may have lost keys: " + why + ". Rebuild it, or accept the"
+                + " loss with Storage.acceptingLostKeys() or 'offsieve verify --accept-lost-keys'");
+    }
+
+    public FilterFileException mayHaveLostKeys(String why) {
+        return mayHaveLostKeys(region, why);
+    }
+
     public static Header readHeader(Region region) {
         long size = region.size();
         int length = Header.length(start(region, Math.min(size, Header.FIXED_BYTES)), region.name());

@@ -18,6 +18,11 @@ public interface Region extends AutoCloseable {
     /** Called once the header is known to be valid and unsealed: checks that the bytes can be trusted and written. */
     default void admit() {}
 
+    /** Whether the caller chose to open these bytes even if they may have lost keys. */
+    default boolean acceptsLostKeys() {
+        return false;
+    }
+
     /** A non-zero number that stands for this handle among the writers. */
     default long writerId() {
         return 1;

@@ -2,6 +2,7 @@ package io.offsieve.offheap.internal;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.internal.Access;
+import io.offsieve.internal.Image;
 import io.offsieve.internal.Region;
 import io.offsieve.internal.Words;
 import java.lang.foreign.Arena;
@@ -70,10 +71,9 @@ final class FileRegion implements Region {
     @Override
     public void admit() {
         if (!acceptLostKeys && WriterSeat.mayHaveLostWrites(new Words(first, Access.READ_ONLY))) {
-            throw new FilterFileException(
-                    name() + " may have lost keys: it was open for writing when its machine went down,"
-                            + " or was copied from another machine while open. Rebuild it, or accept the loss with"
-                            + " Storage.acceptingLostKeys() or 'offsieve verify --accept-lost-keys'");
+            throw Image.mayHaveLostKeys(
+                    this,
+                    "it was open for writing when its machine went down, or was copied from another machine while open");
         }
         if (access == Access.READ_ONLY) {
             return;
@@ -91,6 +91,11 @@ final class FileRegion implements Region {
             throw new FilterFileException(name() + " was replaced while it was being opened");
         }
         taken.markDirty();
+    }
+
+    @Override
+    public boolean acceptsLostKeys() {
+        return acceptLostKeys;
     }
 
     @Override
