@@ -266,5 +266,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tests of the jars and the archive. They need the release profile too. -->
+    <profile>
+      <id>packaging</id>
+      <modules>
+        <module>packaging/consumer</module>
+        <module>packaging</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -3,6 +3,7 @@ package io.offsieve;
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.offsieve.internal.SegmentAccess;
 import io.offsieve.internal.Utf8Buffer;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ public final class Keys {
     private static final Hasher64 HASHER = Hashing.rapidhashV3();
     private static final ByteAccess<ByteBuffer> LITTLE_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.LITTLE_ENDIAN);
     private static final ByteAccess<ByteBuffer> BIG_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.BIG_ENDIAN);
-    private static final ByteAccess<MemorySegment> SEGMENT = ByteAccess.forMemorySegment(MemorySegment.class);
+    private static final ByteAccess<MemorySegment> SEGMENT = new SegmentAccess();
 
     private Keys() {}
 
