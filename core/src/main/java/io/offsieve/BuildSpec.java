@@ -2,10 +2,12 @@ package io.offsieve;
 
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Request;
+import java.util.List;
+import java.util.Map;
 
 /** Describes a sealed filter that is built from all its keys at once, and so needs no key count. */
 public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
-    private static final long DEFAULT_MEMORY_BUDGET = 128L << 20;
+    static final long DEFAULT_MEMORY_BUDGET = 128L << 20;
 
     private final long memoryBudget;
 
@@ -29,12 +31,21 @@ public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
 
     /** Returns this spec, holding at most this many bytes of keys before it spills to disk. The default is 128 MiB. */
     public BuildSpec withMemoryBudget(long bytes) {
-        return new BuildSpec(request(), Layout.require("memory budget", bytes, 0, Long.MAX_VALUE));
+        return new BuildSpec(request(), requireMemoryBudget(bytes));
+    }
+
+    static long requireMemoryBudget(long bytes) {
+        return Layout.require("memory budget", bytes, 0, Long.MAX_VALUE);
     }
 
     /** Returns the bytes of keys that a build holds before it spills. */
     public long memoryBudget() {
         return memoryBudget;
+    }
+
+    @Override
+    List<Map.Entry<String, Object>> otherSettings() {
+        return List.of(Map.entry("memoryBudget", memoryBudget));
     }
 
     @Override

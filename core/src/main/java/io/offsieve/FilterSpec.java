@@ -2,10 +2,15 @@ package io.offsieve;
 
 import io.offsieve.internal.Notes;
 import io.offsieve.internal.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable description of a filter, in the terms its user knows.
+ * An immutable description of a filter, in the terms its user knows. Two specs are equal if they are of one class and
+ * agree in every setting, also in those that no file stores, such as a clock or a memory budget.
  *
  * @param <S> the spec's own type
  * @param <F> the filter it describes
@@ -22,6 +27,11 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
 
     abstract S with(Request changed);
 
+    /** Returns, by name, the settings that the request does not hold. */
+    List<Map.Entry<String, Object>> otherSettings() {
+        return List.of();
+    }
+
     /** Returns this spec with another seed. Filters with different seeds err on different keys. The default is 0. */
     public final S withSeed(long seed) {
         return with(request.withSeed(seed));
@@ -32,7 +42,13 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
         return with(request.withNotes(new Notes(recipe, request.notes().labels())));
     }
 
-    /** Returns this spec with a one-line note for the header, such as a source or a date. */
+    /**
+     * Returns this spec with a one-line note for the header, such as a source or a date. An existing filter opens with
+     * the spec only if it stores this label with this value. It may store others too, so a spec that names no label
+     * opens a labelled filter.
+     *
+     * @throws IllegalArgumentException if the name is empty or holds {@code =}, or either part is not one line
+     */
     public final S withLabel(String name, String value) {
         return with(request.withNotes(request.notes().withLabel(name, value)));
     }
@@ -49,16 +65,25 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
 
     @Override
     public final boolean equals(@Nullable Object other) {
-        return other instanceof FilterSpec<?, ?> spec && request.equals(spec.request);
+        return other instanceof FilterSpec<?, ?> spec
+                && getClass() == spec.getClass()
+                && request.equals(spec.request)
+                && otherSettings().equals(spec.otherSettings());
     }
 
     @Override
     public final int hashCode() {
-        return request.hashCode();
+        return Objects.hash(request, otherSettings());
     }
 
     @Override
     public final String toString() {
-        return request.toString();
+        StringJoiner text = new StringJoiner(", ", request.kind() + "(", ")");
+        if (this instanceof SizedSpec) {
+            text.add("keys=" + request.keys());
+        }
+        text.add(request.describeParameters());
+        otherSettings().forEach(setting -> text.add(setting.getKey() + "=" + setting.getValue()));
+        return text.toString();
     }
 }

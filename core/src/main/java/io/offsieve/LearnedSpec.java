@@ -1,12 +1,15 @@
 package io.offsieve;
 
 import io.offsieve.internal.Request;
+import java.util.List;
+import java.util.Map;
 
 /** Describes a {@link LearnedFilter}. Where a model would not save space, the build makes a plain fuse filter. */
 public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter> {
     private final double worstCaseRate;
+    private final long memoryBudget;
 
-    private LearnedSpec(Request request, double worstCaseRate) {
+    private LearnedSpec(Request request, double worstCaseRate, long memoryBudget) {
         super(request, MembershipFilter.class);
         if (request.notes().recipe().form() != KeyRecipe.Form.TEXT) {
             throw new IllegalArgumentException("a learned filter needs text keys, not "
@@ -17,16 +20,20 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
                     "worst-case rate must be from the false-positive rate to below 1, but is " + worstCaseRate);
         }
         this.worstCaseRate = worstCaseRate;
+        this.memoryBudget = memoryBudget;
     }
 
     /** Describes a filter that errs at {@code falsePositiveRate} on queries like its sample of non-members. */
     public static LearnedSpec of(double falsePositiveRate) {
-        return new LearnedSpec(Request.of(FilterKind.LEARNED, 1, falsePositiveRate), Math.max(0.25, falsePositiveRate));
+        return new LearnedSpec(
+                Request.of(FilterKind.LEARNED, 1, falsePositiveRate),
+                Math.max(0.25, falsePositiveRate),
+                BuildSpec.DEFAULT_MEMORY_BUDGET);
     }
 
     /** Returns this spec with another bound for queries of any sort. The default is 25%; a lower one costs space. */
     public LearnedSpec withWorstCaseRate(double rate) {
-        return new LearnedSpec(request(), rate);
+        return new LearnedSpec(request(), rate, memoryBudget);
     }
 
     /** Returns the bound for queries of any sort. */
@@ -34,8 +41,28 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
         return worstCaseRate;
     }
 
+    /**
+     * Returns this spec, holding at most this many bytes of keys before it spills to disk. The default is 128 MiB. The
+     * samples that train the model are held besides, so the budget does not change the filter.
+     *
+     * @throws IllegalArgumentException if {@code bytes} is negative
+     */
+    public LearnedSpec withMemoryBudget(long bytes) {
+        return new LearnedSpec(request(), worstCaseRate, BuildSpec.requireMemoryBudget(bytes));
+    }
+
+    /** Returns the bytes of keys that a build holds before it spills. */
+    public long memoryBudget() {
+        return memoryBudget;
+    }
+
+    @Override
+    List<Map.Entry<String, Object>> otherSettings() {
+        return List.of(Map.entry("worstCaseRate", worstCaseRate), Map.entry("memoryBudget", memoryBudget));
+    }
+
     @Override
     LearnedSpec with(Request changed) {
-        return new LearnedSpec(changed, worstCaseRate);
+        return new LearnedSpec(changed, worstCaseRate, memoryBudget);
     }
 }

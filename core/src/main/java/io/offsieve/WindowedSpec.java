@@ -3,6 +3,8 @@ package io.offsieve;
 import io.offsieve.internal.Request;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -24,6 +26,11 @@ public abstract class WindowedSpec<S extends WindowedSpec<S, F>, F extends Membe
     @Override
     final S with(Request changed) {
         return with(changed, clock);
+    }
+
+    @Override
+    final List<Map.Entry<String, Object>> otherSettings() {
+        return clock.equals(InstantSource.system()) ? List.of() : List.of(Map.entry("clock", clock));
     }
 
     /** Returns this spec with a window, from 1 ms to 100 years. Its capacity is then the keys per window. */

@@ -142,8 +142,9 @@ final class BuildCommand extends InputCommand {
 
     private MembershipFilter buildLearned(KeyInput keys, Storage storage) {
         LearnedSpec spec = recipe.applyTo(LearnedSpec.of(rate), input.column);
-        try (LearnedBuilder builder =
-                Filters.builder(worstRate == null ? spec : spec.withWorstCaseRate(worstRate), storage)) {
+        spec = worstRate == null ? spec : spec.withWorstCaseRate(worstRate);
+        spec = memory == null ? spec : spec.withMemoryBudget(memory);
+        try (LearnedBuilder builder = Filters.builder(spec, storage)) {
             new KeyInput(terminal(), nonMembers, input, recipe.recipe("").tidied())
                     .read(batch -> IntStream.range(0, batch.count)
                             .forEach(i -> builder.addNonMember(batch.text, batch.starts[i], batch.length(i))));

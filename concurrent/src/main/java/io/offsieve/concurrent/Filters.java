@@ -27,7 +27,8 @@ import java.util.stream.LongStream;
  *
  * <p>No call here overwrites or resizes what a storage holds. A source that cannot be used gives a
  * {@link FilterFileException}, and a spec that differs from the stored one an {@link IllegalArgumentException};
- * either way nothing is changed.
+ * either way nothing is changed. Each label that the spec names must be stored with the same value; the filter may
+ * have more, so a spec that names none opens a labelled filter. The recipe's column is not compared.
  */
 public final class Filters {
     private Filters() {}

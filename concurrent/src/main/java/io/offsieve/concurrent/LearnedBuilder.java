@@ -23,7 +23,10 @@ public final class LearnedBuilder implements AutoCloseable {
         Opener.requireVacant(storage);
         this.storage = storage;
         this.build = new LearnedBuild(
-                spec.request(), spec.worstCaseRate(), Backend.of(storage).scratchDirectory());
+                spec.request(),
+                spec.worstCaseRate(),
+                spec.memoryBudget(),
+                Backend.of(storage).scratchDirectory());
     }
 
     /** Adds a member. */

@@ -71,7 +71,7 @@ enum Opener {
 
     private <F extends MembershipFilter> F attach(SizedSpec<?, F> spec, Region region) {
         return spec.type().cast(Image.open(region, access, spec.clock(), header -> {
-            if (!header.request().describesSameFilterAs(spec.request())) {
+            if (!header.request().satisfies(spec.request())) {
                 throw new IllegalArgumentException(
                         region.name() + " holds " + header.request() + ", but the spec is " + spec);
             }

@@ -36,7 +36,6 @@ import java.util.stream.Stream;
  */
 public final class LearnedBuild implements AutoCloseable {
     private static final int MIN_SAMPLE = 1000;
-    private static final long MEMORY_BUDGET = 128L << 20;
 
     private final Request request;
     private final int minWidth;
@@ -51,14 +50,14 @@ public final class LearnedBuild implements AutoCloseable {
     private long spooled;
     private String verdict = "";
 
-    public LearnedBuild(Request request, double worstCaseRate, Path scratch) {
+    public LearnedBuild(Request request, double worstCaseRate, long memoryBudget, Path scratch) {
         this.request = request;
         this.minWidth = FuseLayout.width(worstCaseRate / 1.01);
         this.salt = Mix.next(request.seed());
         this.scratch = scratch;
         this.spoolFile = PageStore.scratchFile(scratch);
         this.spool = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(spoolFile), 1 << 16));
-        this.store = new PageStore(MEMORY_BUDGET, scratch);
+        this.store = new PageStore(memoryBudget, scratch);
         this.all = new HashBins(store);
     }
 

@@ -1,6 +1,7 @@
 package io.offsieve.internal;
 
 import io.offsieve.FilterKind;
+import io.offsieve.KeyRecipe;
 import java.util.Locale;
 
 /**
@@ -70,21 +71,27 @@ public record Request(
         return rate - Mix.digestFloor(keys);
     }
 
-    /** Labels and the source column do not change what a key means, so they may differ. */
-    public boolean describesSameFilterAs(Request other) {
+    /**
+     * Whether a filter that was made for this request may be opened with another. This one may have more labels. The
+     * source column does not change what a key means, so it may differ.
+     */
+    public boolean satisfies(Request other) {
         return kind == other.kind
                 && keys == other.keys
                 && rate == other.rate
                 && seed == other.seed
                 && windowMillis == other.windowMillis
                 && parameter == other.parameter
-                && preparesKeysAs(other);
+                && preparesKeysAs(other)
+                && notes.labels().entrySet().containsAll(other.notes.labels().entrySet());
     }
 
     boolean preparesKeysAs(Request other) {
-        return notes.recipe().form() == other.notes.recipe().form()
-                && notes.recipe().lowerCase() == other.notes.recipe().lowerCase()
-                && notes.recipe().tidy() == other.notes.recipe().tidy();
+        return prepareKeysAlike(notes.recipe(), other.notes.recipe());
+    }
+
+    public static boolean prepareKeysAlike(KeyRecipe one, KeyRecipe other) {
+        return one.form() == other.form() && one.lowerCase() == other.lowerCase() && one.tidy() == other.tidy();
     }
 
     public IllegalArgumentException unreachable() {
@@ -92,11 +99,17 @@ public record Request(
                 + " for " + keys + " keys within its limits");
     }
 
-    @Override
-    public String toString() {
-        return kind + "(keys=" + keys + ", rate=" + rate + ", seed=" + seed
+    /** Lists the parameters for people, all but the kind and the key count. */
+    public String describeParameters() {
+        return "rate=" + rate + ", seed=" + seed
                 + (windowMillis == 0 ? "" : ", window=" + windowMillis + "ms")
                 + (parameter == 0 ? "" : (kind == FilterKind.CAP ? ", maxLimit=" : ", doublings=") + parameter)
-                + ", recipe=" + notes.recipe() + ")";
+                + ", recipe=" + notes.recipe()
+                + (notes.labels().isEmpty() ? "" : ", labels=" + notes.labels());
+    }
+
+    @Override
+    public String toString() {
+        return kind + "(keys=" + keys + ", " + describeParameters() + ")";
     }
 }
