@@ -3,6 +3,7 @@ package io.offsieve.concurrent;
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
+import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
@@ -16,14 +17,30 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a path through its replacements by {@link OffHeap#publish}. A replacement is opened, verified and
  * brought into memory off the look-up path; one that fails is reported, and the old filter keeps serving.
  *
+ * <p>A replacement is refused if it could make look-ups throw or miss where the first file did not:
+ *
+ * <ul>
+ *   <li>its {@link KeyRecipe} prepares keys differently (the column may differ);
+ *   <li>it forgets keys sooner;
+ *   <li>it is not sealed, although the first file was, so it may be only partly filled.
+ * </ul>
+ *
+ * <p>Kind, size, rate, seed and labels may change. To restrict those, or to demand a known key, pass a check. The check
+ * sees each file before it serves, the first one too, and refuses it by returning false or by throwing. It runs on the
+ * thread that opens or reloads, and must neither keep nor close the filter that it is given.
+ *
+ * <p>A refused file is closed and reported once, as a {@link FilterFileException}. One that is unsealed or unreadable
+ * may yet pass, so it is tried again at each interval. Any thread may call any method.
+ *
  * <p>A look-up takes no lock, makes no system call and counts no reference. It does not even use an ordered read
- * (benchmark "reload"), so a thread in a tight loop may ask the old filter until the next check closes it. It then
+ * (benchmark "reload"), so a thread in a tight loop may ask the old filter until the next reload closes it. It then
  * gets the JDK's "closed" exception, never a crash, and asks the new one.
  */
 public final class ReloadingFilter implements MembershipFilter {
@@ -32,7 +49,21 @@ public final class ReloadingFilter implements MembershipFilter {
     /** The final field makes a racy read of it safe. */
     private record Served(MembershipFilter filter) {}
 
+    /** Any look-up. It is handed all its arguments, because a lambda that captured them would be allocated. */
+    private interface LookUp<K> {
+        int on(MembershipFilter filter, long key, K keys, int offset, int count, int[] hits);
+    }
+
+    private static final int[] UNUSED = {};
+    private static final LookUp<int[]> KEY = (filter, key, _, _, _, _) -> filter.mightContain(key) ? 1 : 0;
+    private static final LookUp<String> TEXT = (filter, _, text, _, _, _) -> filter.mightContain(text) ? 1 : 0;
+    private static final LookUp<long[]> KEYS =
+            (filter, _, keys, offset, count, hits) -> filter.select(keys, offset, count, hits);
+    private static final LookUp<String[]> TEXTS =
+            (filter, _, texts, offset, count, hits) -> filter.select(texts, offset, count, hits);
+
     private final Path path;
+    private final ServingRules rules;
     private final Consumer<? super RuntimeException> onRefusal;
     private volatile MembershipFilter current;
     private Served served;
@@ -41,69 +72,127 @@ public final class ReloadingFilter implements MembershipFilter {
     private @Nullable MembershipFilter retired;
     private List<Object> seenVersion;
     private Object servedFile;
-    private boolean unreadable;
+    private @Nullable Object refusedFile;
+    private boolean mayPassLater;
     private boolean closed;
 
-    private ReloadingFilter(Path path, Consumer<? super RuntimeException> onRefusal) {
+    private ReloadingFilter(
+            Path path, Predicate<? super MembershipFilter> check, Consumer<? super RuntimeException> onRefusal) {
+        Objects.requireNonNull(check, "check");
         this.path = path;
-        this.onRefusal = onRefusal;
+        this.onRefusal = Objects.requireNonNull(onRefusal, "onRefusal");
         this.seenVersion = version(path);
         this.servedFile = seenVersion.getFirst();
-        this.served = new Served(load(path));
-        this.current = served.filter;
+        MembershipFilter first = Filters.openReadOnly(OffHeap.file(path));
+        this.rules = new ServingRules(path, first.info(), check);
+        rules.admit(first);
+        this.served = new Served(first);
+        this.current = first;
     }
 
-    /** Opens a path and checks it every 200 ms, on a daemon thread. Refusals go to the system logger. */
+    /** Opens a path as {@link #open(Path, Predicate)} does, with no check of the caller's. */
     public static ReloadingFilter open(Path path) {
+        return open(path, _ -> true);
+    }
+
+    /**
+     * Opens a path and looks at it every 200 ms, on a daemon thread. Refusals go to the system logger.
+     *
+     * @param check says whether a file may serve
+     * @throws FilterFileException if the present file cannot be used, or fails the check
+     */
+    public static ReloadingFilter open(Path path, Predicate<? super MembershipFilter> check) {
         return open(
                 path,
+                check,
                 Duration.ofMillis(200),
                 refusal -> LOG.log(System.Logger.Level.WARNING, "kept the old filter: " + refusal.getMessage()));
     }
 
-    /** Opens a path and checks it at an interval, on a daemon thread that also reports each refusal. */
+    /** Opens a path as {@link #open(Path, Predicate, Duration, Consumer)} does, with no check of the caller's. */
     public static ReloadingFilter open(Path path, Duration interval, Consumer<? super RuntimeException> onRefusal) {
+        return open(path, _ -> true, interval, onRefusal);
+    }
+
+    /**
+     * Opens a path and looks at it regularly, on a daemon thread.
+     *
+     * @param check says whether a file may serve
+     * @param interval the positive time between two looks
+     * @param onRefusal is told of each refused replacement, on that thread
+     * @throws FilterFileException if the present file cannot be used, or fails the check
+     */
+    public static ReloadingFilter open(
+            Path path,
+            Predicate<? super MembershipFilter> check,
+            Duration interval,
+            Consumer<? super RuntimeException> onRefusal) {
         if (!interval.isPositive()) {
             throw new IllegalArgumentException("interval must be positive, but is " + interval);
         }
-        ReloadingFilter filter = new ReloadingFilter(path, onRefusal);
+        ReloadingFilter filter = new ReloadingFilter(path, check, onRefusal);
         Thread.ofPlatform().daemon().name("offsieve-reload").start(() -> filter.watch(interval));
         return filter;
     }
 
-    /** Opens a path with no thread of its own; the caller runs {@link #reload()}. */
+    /** Opens a path as {@link #openUnwatched(Path, Predicate, Consumer)} does, with no check of the caller's. */
     public static ReloadingFilter openUnwatched(Path path, Consumer<? super RuntimeException> onRefusal) {
-        return new ReloadingFilter(path, onRefusal);
+        return openUnwatched(path, _ -> true, onRefusal);
     }
 
-    /** Checks the path now, and returns whether a new filter went into service. */
+    /**
+     * Opens a path with no thread of its own; the caller runs {@link #reload()}.
+     *
+     * @param check says whether a file may serve
+     * @param onRefusal is told of each refused replacement, on the thread that reloads
+     * @throws FilterFileException if the present file cannot be used, or fails the check
+     */
+    public static ReloadingFilter openUnwatched(
+            Path path, Predicate<? super MembershipFilter> check, Consumer<? super RuntimeException> onRefusal) {
+        return new ReloadingFilter(path, check, onRefusal);
+    }
+
+    /** Looks at the path now, and returns whether a new filter went into service. */
     public synchronized boolean reload() {
         closeRetired();
         List<Object> version = version(path);
         // Writes to an unsealed file change its time, but the mapping shows them already.
         boolean mapped = !current.info().sealed() && version.getFirst().equals(servedFile);
-        boolean seen = version.equals(seenVersion);
-        if (closed || mapped || (seen && !unreadable)) {
+        if (closed || mapped || (version.equals(seenVersion) && !mayPassLater)) {
             return false;
         }
-        unreadable = false;
+        mayPassLater = false;
         seenVersion = version;
+        boolean unsealed = false;
         try {
-            MembershipFilter next = load(path);
-            retired = current;
-            served = new Served(next);
-            current = next;
-            reloads.incrementAndGet();
-            servedFile = version.getFirst();
+            MembershipFilter next = Filters.openReadOnly(OffHeap.file(path));
+            unsealed = !next.info().sealed();
+            rules.admit(next);
+            serve(next, version.getFirst());
             return true;
         } catch (FilterFileException e) {
-            // Damage stays, but an I/O error such as a missing permission may pass; so try again, quietly.
-            unreadable = e.getCause() instanceof IOException;
-            if (!seen) {
-                refusals.incrementAndGet();
-                onRefusal.accept(e);
-            }
+            // Damage stays, but a missing permission may be granted, and an unsealed file may gain keys.
+            mayPassLater = unsealed || e.getCause() instanceof IOException;
+            // An unsealed file is still the same file after a write has changed its version.
+            reportOnce(unsealed ? version.getFirst() : version, e);
             return false;
+        }
+    }
+
+    private void serve(MembershipFilter next, Object file) {
+        retired = current;
+        served = new Served(next);
+        current = next;
+        servedFile = file;
+        refusedFile = null;
+        reloads.incrementAndGet();
+    }
+
+    private void reportOnce(Object file, FilterFileException refusal) {
+        if (!file.equals(refusedFile)) {
+            refusedFile = file;
+            refusals.incrementAndGet();
+            onRefusal.accept(refusal);
         }
     }
 
@@ -115,12 +204,6 @@ public final class ReloadingFilter implements MembershipFilter {
     /** Returns how many replacements were refused. */
     public long refusals() {
         return refusals.get();
-    }
-
-    private static MembershipFilter load(Path path) {
-        MembershipFilter filter = Filters.openReadOnly(OffHeap.file(path));
-        filter.preTouch();
-        return filter;
     }
 
     private static List<Object> version(Path path) {
@@ -157,54 +240,37 @@ public final class ReloadingFilter implements MembershipFilter {
 
     @Override
     public boolean mightContain(long key) {
-        MembershipFilter filter = served.filter;
-        try {
-            return filter.mightContain(key);
-        } catch (IllegalStateException e) {
-            requireReplaced(filter, e);
-            return mightContain(key);
-        }
+        return ask(KEY, key, UNUSED, 0, 0, UNUSED) != 0;
     }
 
     @Override
     public boolean mightContain(String text) {
-        MembershipFilter filter = served.filter;
-        try {
-            return filter.mightContain(text);
-        } catch (IllegalStateException e) {
-            requireReplaced(filter, e);
-            return mightContain(text);
-        }
+        return ask(TEXT, 0, text, 0, 0, UNUSED) != 0;
     }
 
     /** One filter answers the whole batch. */
     @Override
     public int select(long[] keys, int offset, int count, int[] hits) {
-        MembershipFilter filter = served.filter;
-        try {
-            return filter.select(keys, offset, count, hits);
-        } catch (IllegalStateException e) {
-            requireReplaced(filter, e);
-            return select(keys, offset, count, hits);
-        }
+        return ask(KEYS, 0, keys, offset, count, hits);
     }
 
     /** One filter answers the whole batch. */
     @Override
     public int select(String[] texts, int offset, int count, int[] hits) {
-        MembershipFilter filter = served.filter;
-        try {
-            return filter.select(texts, offset, count, hits);
-        } catch (IllegalStateException e) {
-            requireReplaced(filter, e);
-            return select(texts, offset, count, hits);
-        }
+        return ask(TEXTS, 0, texts, offset, count, hits);
     }
 
+    /** Asks again if the filter was replaced and closed meanwhile. The JIT inlines each look-up (benchmark "reload"). */
     @SuppressWarnings("ReferenceEquality")
-    private void requireReplaced(MembershipFilter asked, IllegalStateException failure) {
-        if (asked == current) {
-            throw failure;
+    private <K> int ask(LookUp<K> lookUp, long key, K keys, int offset, int count, int[] hits) {
+        MembershipFilter filter = served.filter;
+        try {
+            return lookUp.on(filter, key, keys, offset, count, hits);
+        } catch (IllegalStateException e) {
+            if (filter == current) {
+                throw e;
+            }
+            return ask(lookUp, key, keys, offset, count, hits);
         }
     }
 

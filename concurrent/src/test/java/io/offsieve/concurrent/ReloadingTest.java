@@ -3,25 +3,44 @@ package io.offsieve.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
+import io.offsieve.BuildSpec;
+import io.offsieve.DedupeSpec;
+import io.offsieve.FilterFileException;
+import io.offsieve.KeyRecipe;
+import io.offsieve.KeyRecipe.Form;
+import io.offsieve.Keys;
+import io.offsieve.MembershipFilter;
+import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(200)
 class ReloadingTest {
+    private static final BloomSpec SMALL = BloomSpec.of(10, 1e-6);
+
+    private final List<RuntimeException> reported = new ArrayList<>();
+
     @TempDir
     Path directory;
 
@@ -95,5 +114,180 @@ class ReloadingTest {
         assertThat(filter.reload() && filter.mightContain("edition 2")).isTrue();
         filter.close();
         assertThatThrownBy(() -> filter.mightContain(1)).hasMessageContaining("closed");
+    }
+
+    @Test
+    void lookUpsAllocateNothingEvenWithoutEscapeAnalysis() throws IOException {
+        Path file = directory.resolve("filter");
+        publish(file, 0);
+        try (Child child = new Child(List.of(), List.of("-XX:-DoEscapeAnalysis"), Allocations.class, file)) {
+            child.expect("0 bytes");
+        }
+    }
+
+    static final class Allocations {
+        public static void main(String[] args) {
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long[] keys = {1000};
+            String[] texts = {"common"};
+            int[] hits = new int[1];
+            long least = Long.MAX_VALUE;
+            try (ReloadingFilter filter = ReloadingFilter.openUnwatched(Path.of(args[0]), _ -> {})) {
+                // Linking and deoptimising allocate a little, now and then.
+                for (int round = 0; round < 10; round++) {
+                    long before = threads.getCurrentThreadAllocatedBytes();
+                    for (long key = 0; key < 10_000; key++) {
+                        filter.mightContain(key);
+                        filter.mightContain(texts[0]);
+                        filter.select(keys, 0, 1, hits);
+                        filter.select(texts, 0, 1, hits);
+                    }
+                    least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+                }
+            }
+            System.out.println(least + " bytes");
+        }
+    }
+
+    private static <F extends MembershipFilter> void publishEmpty(Path file, SizedSpec<?, F> spec) {
+        OffHeap.publish(file, storage -> Filters.create(spec, storage));
+    }
+
+    /** Checks several times, and returns the one refusal's message. */
+    private String assertRefusedOnce(ReloadingFilter filter) throws IOException {
+        long mappedBefore = mappings();
+        assertThat(Stream.generate(filter::reload).limit(3)).containsOnly(false);
+        assertThat(mappings()).isLessThanOrEqualTo(mappedBefore);
+        assertThat(reported).singleElement().isInstanceOf(FilterFileException.class);
+        return reported.removeFirst().getMessage();
+    }
+
+    @Test
+    void aReplacementThatPreparesKeysDifferentlyIsRefused() throws IOException {
+        Path file = directory.resolve("filter");
+        publish(file, 0);
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            for (KeyRecipe recipe : List.of(
+                    KeyRecipe.of(Form.NUMBER),
+                    KeyRecipe.of(Form.HEX),
+                    KeyRecipe.of(Form.SHA1),
+                    KeyRecipe.of(Form.SHA256),
+                    KeyRecipe.TEXT.lowerCased(),
+                    KeyRecipe.TEXT.tidied())) {
+                publishEmpty(file, SMALL.withRecipe(recipe));
+                assertThat(assertRefusedOnce(filter)).contains(file.toString(), "recipe", "'" + recipe + "'");
+                assertThat(filter.mightContain("edition 0")).isTrue();
+            }
+            assertThat(filter.refusals()).isEqualTo(6);
+        }
+    }
+
+    @Test
+    void aReplacementMayChangeItsKindSizeSeedColumnAndLabels() {
+        Path file = directory.resolve("filter");
+        publish(file, 0);
+        BuildSpec other = BuildSpec.fuse(0.01)
+                .withSeed(9)
+                .withRecipe(new KeyRecipe(Form.TEXT, false, false, "url"))
+                .withLabel("day", "monday");
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            OffHeap.publish(file, storage -> Filters.build(other, new long[] {Keys.utf8("new")}, storage));
+            assertThat(filter.reload() && filter.mightContain("new")).isTrue();
+        }
+    }
+
+    @Test
+    void aReplacementThatForgetsSoonerIsRefused() throws IOException {
+        Path file = directory.resolve("filter");
+        DedupeSpec forGood = DedupeSpec.of(10, 1e-6);
+        DedupeSpec hour = forGood.withWindow(Duration.ofHours(1));
+        publishEmpty(file, forGood);
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            publishEmpty(file, hour);
+            assertThat(assertRefusedOnce(filter)).contains("forgets keys after PT1H");
+        }
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            for (DedupeSpec spec : List.of(forGood, forGood.withWindow(Duration.ofHours(2)), hour)) {
+                publishEmpty(file, spec);
+                assertThat(filter.reload()).isTrue();
+            }
+            publishEmpty(file, forGood.withWindow(Duration.ofMinutes(59)));
+            assertThat(assertRefusedOnce(filter)).contains("forgets keys after PT59M");
+        }
+    }
+
+    @Test
+    void aFileThatIsStillBeingFilledReplacesASealedOneOnlyOnceItIsSealed() throws IOException {
+        Path file = directory.resolve("filter");
+        publish(file, 0);
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            Files.delete(file);
+            try (BloomFilter filling = Filters.create(SMALL, OffHeap.file(file))) {
+                assertThat(assertRefusedOnce(filter)).contains("not sealed");
+                assertThat(filter.mightContain("common")).isTrue();
+                filling.add("new");
+                Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+                assertThat(filter.reload()).isFalse();
+            }
+            Filters.seal(file);
+            assertThat(filter.reload() && filter.mightContain("new")).isTrue();
+            assertThat(filter.refusals()).isOne();
+        }
+    }
+
+    static Stream<Arguments> checksThatOnlyTheEditionsPass() {
+        Predicate<MembershipFilter> throwing = filter -> filter.mightContain("common") || Integer.parseInt("many") > 0;
+        Predicate<MembershipFilter> asserting = filter -> {
+            assertThat(filter.mightContain("common")).as("a known key").isTrue();
+            return true;
+        };
+        return Stream.of(
+                refusing("for 10 keys", filter -> filter.info().keys() >= 1000),
+                refusing("{draft=yes}", filter -> !filter.info().labels().containsKey("draft")),
+                refusing("bloom filter", filter -> filter.mightContain("common")),
+                refusing("many", throwing),
+                refusing("a known key", asserting));
+    }
+
+    private static Arguments refusing(String reason, Predicate<MembershipFilter> check) {
+        return Arguments.of(reason, check);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("checksThatOnlyTheEditionsPass")
+    void theCallersCheckAppliesToEveryFile(String reason, Predicate<MembershipFilter> check) throws IOException {
+        Path file = directory.resolve("filter");
+        publish(file, 0);
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, check, reported::add)) {
+            publishEmpty(file, SMALL.withLabel("draft", "yes"));
+            assertThat(assertRefusedOnce(filter)).contains(file + " failed its check", reason);
+            assertThat(filter.mightContain("edition 0")).isTrue();
+            assertThatThrownBy(() -> ReloadingFilter.open(file, check))
+                    .isInstanceOf(FilterFileException.class)
+                    .hasMessageContaining(reason);
+            publish(file, 1);
+            assertThat(filter.reload() && filter.mightContain("edition 1")).isTrue();
+        }
+        assertThat(mappings()).isZero();
+    }
+
+    @Test
+    void anUnsealedReplacementServesOnceItPassesTheCheck() throws IOException {
+        Path file = directory.resolve("filter");
+        try (BloomFilter first = Filters.create(SMALL, OffHeap.file(file))) {
+            first.add("common");
+        }
+        try (ReloadingFilter filter =
+                ReloadingFilter.openUnwatched(file, next -> next.mightContain("common"), reported::add)) {
+            Files.delete(file);
+            try (BloomFilter second = Filters.create(SMALL, OffHeap.file(file))) {
+                assertThat(assertRefusedOnce(filter)).contains("failed its check");
+                // A write through a mapping need not change the file's time.
+                FileTime time = Files.getLastModifiedTime(file);
+                second.add("common");
+                Files.setLastModifiedTime(file, time);
+                assertThat(filter.reload()).isTrue();
+            }
+        }
     }
 }

@@ -1,0 +1,73 @@
+package io.offsieve.concurrent;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.FilterInfo;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.Request;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * Decides which files a {@link ReloadingFilter} may serve. Its callers have shown that they work with the first file,
+ * so every replacement is compared with that one.
+ */
+final class ServingRules {
+    private final Path path;
+    private final FilterInfo first;
+    private final Predicate<? super MembershipFilter> check;
+
+    ServingRules(Path path, FilterInfo first, Predicate<? super MembershipFilter> check) {
+        this.path = path;
+        this.first = first;
+        this.check = check;
+    }
+
+    /** Brings a filter into memory, or closes it and throws a {@link FilterFileException} that says why not. */
+    void admit(MembershipFilter candidate) {
+        try {
+            requireCompatible(candidate.info());
+            requireCheckPasses(candidate);
+            candidate.preTouch();
+        } catch (RuntimeException | Error e) {
+            candidate.close();
+            throw e;
+        }
+    }
+
+    private void requireCompatible(FilterInfo next) {
+        if (!Request.prepareKeysAlike(first.recipe(), next.recipe())) {
+            throw new FilterFileException(path + " has the key recipe '" + next.recipe() + "', but look-ups rely on '"
+                    + first.recipe() + "'");
+        }
+        if (expiresSooner(next.window(), first.window())) {
+            throw new FilterFileException(path + " forgets keys after " + next.window() + ", but look-ups rely on "
+                    + (first.window().isZero() ? "keys that stay" : first.window()));
+        }
+        if (first.sealed() && !next.sealed()) {
+            throw new FilterFileException(
+                    path + " is not sealed, so it may still lack keys, but look-ups rely on a sealed file");
+        }
+    }
+
+    /** A window of zero never ends. */
+    private static boolean expiresSooner(Duration window, Duration other) {
+        return !window.isZero() && (other.isZero() || window.compareTo(other) < 0);
+    }
+
+    private void requireCheckPasses(MembershipFilter candidate) {
+        boolean passed;
+        try {
+            passed = check.test(candidate);
+        } catch (RuntimeException | AssertionError e) {
+            throw new FilterFileException(
+                    path + " failed its check: " + Objects.toString(e.getMessage(), e.toString()), e);
+        }
+        if (!passed) {
+            FilterInfo info = candidate.info();
+            throw new FilterFileException(path + " failed its check: it is a " + info.kind() + " filter for "
+                    + info.keys() + " keys, with the labels " + info.labels());
+        }
+    }
+}
