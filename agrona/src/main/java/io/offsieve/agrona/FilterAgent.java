@@ -1,68 +1,63 @@
 package io.offsieve.agrona;
 
-import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.ReloadingFilter;
 import java.time.Duration;
-import java.util.List;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.EpochClock;
-import org.agrona.concurrent.status.AtomicCounter;
 import org.agrona.concurrent.status.CountersManager;
 
-/** A filter's upkeep as a duty cycle. Each task blocks on I/O or scans, so keep it off a latency-critical runner. */
-public final class FilterAgent implements Agent {
+/**
+ * A filter's upkeep as a duty cycle. Each task blocks on I/O or scans, so keep it off a latency-critical runner. One
+ * thread runs an agent.
+ */
+public final class FilterAgent implements Agent, AutoCloseable {
     private final String roleName;
     private final EpochClock clock;
     private final long intervalMillis;
     private final Runnable task;
-    private final Runnable onClose;
+    private final Runnable release;
     private long dueAt = Long.MIN_VALUE;
 
-    private FilterAgent(String roleName, EpochClock clock, Duration interval, Runnable task, Runnable onClose) {
+    private FilterAgent(String roleName, EpochClock clock, long intervalMillis, Runnable task, Runnable release) {
+        this.roleName = roleName;
+        this.clock = clock;
+        this.intervalMillis = intervalMillis;
+        this.task = task;
+        this.release = release;
+    }
+
+    private static long millis(Duration interval) {
         if (interval.toMillis() < 1) {
             throw new IllegalArgumentException("interval must be at least 1 ms, but is " + interval);
         }
-        this.roleName = roleName;
-        this.clock = clock;
-        this.intervalMillis = interval.toMillis();
-        this.task = task;
-        this.onClose = onClose;
+        return interval.toMillis();
     }
 
     /** Checks for a replacement of a filter from {@link ReloadingFilter#openUnwatched}. */
     public static FilterAgent reloading(ReloadingFilter filter, EpochClock clock, Duration interval) {
-        return new FilterAgent("offsieve-reload", clock, interval, filter::reload, () -> {});
+        return new FilterAgent("offsieve-reload", clock, millis(interval), filter::reload, () -> {});
     }
 
     /** Forces a filter to disk; pass {@code filter::force}. */
     public static FilterAgent forcing(Runnable force, EpochClock clock, Duration interval) {
-        return new FilterAgent("offsieve-force", clock, interval, force, () -> {});
+        return new FilterAgent("offsieve-force", clock, millis(interval), force, () -> {});
     }
 
     /**
-     * Keeps four counters up to date, and frees them on closing: {@code name} followed by "fill ppm", "estimated
-     * keys", "false positives ppb" and "saturated".
+     * Keeps four counters up to date: {@code name} followed by "fill ppm", "estimated keys", "false positives ppb" and
+     * "saturated". A {@link CountersManager} is not thread-safe, so the agent's duty cycle never uses it. Call this
+     * method, which allocates the counters, and {@link #close()}, which frees them, on the thread that owns the manager.
+     *
+     * @throws IllegalArgumentException if the interval is under 1 ms
+     * @throws IllegalStateException if the manager has no room for four counters
      */
     public static FilterAgent counting(
             MembershipFilter filter, CountersManager counters, String name, EpochClock clock, Duration interval) {
-        AtomicCounter fill = counters.newCounter(name + " fill ppm");
-        AtomicCounter keys = counters.newCounter(name + " estimated keys");
-        AtomicCounter rate = counters.newCounter(name + " false positives ppb");
-        AtomicCounter saturated = counters.newCounter(name + " saturated");
-        Runnable update = () -> {
-            FilterStats stats = filter.computeStats();
-            fill.setRelease(Math.round(stats.fill() * 1e6));
-            keys.setRelease(stats.estimatedKeys());
-            rate.setRelease(Math.round(stats.falsePositiveRate() * 1e9));
-            saturated.setRelease(stats.saturated() ? 1 : 0);
-        };
+        long intervalMillis = millis(interval);
+        StatsCounters stats = new StatsCounters(counters, name);
         return new FilterAgent(
-                "offsieve-counters",
-                clock,
-                interval,
-                update,
-                () -> List.of(fill, keys, rate, saturated).forEach(AtomicCounter::close));
+                "offsieve-counters", clock, intervalMillis, () -> stats.publish(filter.computeStats()), stats::free);
     }
 
     @Override
@@ -76,9 +71,13 @@ public final class FilterAgent implements Agent {
         return 1;
     }
 
+    /**
+     * Frees the counters of a {@link #counting} agent; the others hold nothing. Closing the agent's runner does not do
+     * this. The filter stays open, and closing twice is harmless.
+     */
     @Override
-    public void onClose() {
-        onClose.run();
+    public void close() {
+        release.run();
     }
 
     @Override

@@ -112,7 +112,7 @@ class AgronaTest {
                 assertThat(forced).hasValue(2);
                 assertThat(counters.getCounterLabel(1) + " " + counters.getCounterValue(1))
                         .isEqualTo("blocked estimated keys 1");
-                agents.forEach(FilterAgent::onClose);
+                agents.forEach(FilterAgent::close);
                 assertThat(counters.available()).isEqualTo(counters.capacity());
             }
         }

@@ -2,6 +2,7 @@ package io.offsieve.micrometer;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -10,6 +11,7 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.ReloadingFilter;
 import java.time.Duration;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * {@code offsieve.reloads} and {@code offsieve.reload.refusals}.
  *
  * <p>The filter's own calls are not touched. The thread that reads the gauges scans the table, once for all four.
- * They read NaN once the filter is closed.
+ * They read NaN from the first scan after the filter is closed. Binding replaces the meters of any earlier filter of
+ * the same name, so bind again after reopening; the counters then start from zero. Instances are thread-safe.
  */
 public final class FilterMetrics implements MeterBinder {
     private final MembershipFilter filter;
@@ -45,18 +48,27 @@ public final class FilterMetrics implements MeterBinder {
         gauge(registry, "offsieve.keys", scanned -> (double) scanned.estimatedKeys());
         gauge(registry, "offsieve.false.positive.rate", FilterStats::falsePositiveRate);
         gauge(registry, "offsieve.saturated", scanned -> scanned.saturated() ? 1 : 0);
+        counter(registry, "offsieve.reloads", ReloadingFilter::reloads);
+        counter(registry, "offsieve.reload.refusals", ReloadingFilter::refusals);
+    }
+
+    private void gauge(MeterRegistry registry, String name, ToDoubleFunction<FilterStats> value) {
+        removeEarlier(registry, name, Meter.Type.GAUGE);
+        Gauge.builder(name, () -> read(value)).tags(tags).register(registry);
+    }
+
+    private void counter(MeterRegistry registry, String name, ToLongFunction<ReloadingFilter> count) {
+        removeEarlier(registry, name, Meter.Type.COUNTER);
         if (filter instanceof ReloadingFilter reloading) {
-            FunctionCounter.builder("offsieve.reloads", reloading, source -> (double) source.reloads())
-                    .tags(tags)
-                    .register(registry);
-            FunctionCounter.builder("offsieve.reload.refusals", reloading, source -> (double) source.refusals())
+            FunctionCounter.builder(name, reloading, source -> (double) count.applyAsLong(source))
                     .tags(tags)
                     .register(registry);
         }
     }
 
-    private void gauge(MeterRegistry registry, String name, ToDoubleFunction<FilterStats> value) {
-        Gauge.builder(name, () -> read(value)).tags(tags).register(registry);
+    /** A registry ignores a second meter of the same name and tags, and would go on reading the earlier filter. */
+    private void removeEarlier(MeterRegistry registry, String name, Meter.Type type) {
+        registry.removeByPreFilterId(new Meter.Id(name, tags, null, null, type));
     }
 
     private synchronized double read(ToDoubleFunction<FilterStats> value) {

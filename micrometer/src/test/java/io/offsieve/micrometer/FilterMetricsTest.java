@@ -2,16 +2,22 @@ package io.offsieve.micrometer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.offheap.OffHeap;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,5 +52,40 @@ class FilterMetricsTest {
             filter.close();
             assertThat(gauge("fill", "fresh")).isNaN();
         }
+    }
+
+    @Test
+    void theMetersFollowAFilterThatIsReopenedUnderItsName(@TempDir Path directory) throws IOException {
+        // Applications often bind to a composite, whose members rename the meters or add tags.
+        registry.config().commonTags("host", "a");
+        MeterRegistry composite = new CompositeMeterRegistry().add(registry);
+        composite.config().commonTags("service", "b");
+        Path file = directory.resolve("filter");
+        try (BloomFilter source = Filters.create(BloomSpec.of(100, 0.01), OffHeap.memory())) {
+            new FilterMetrics(source, "bystander", Duration.ZERO).bindTo(composite);
+            for (int opening = 1; opening <= 3; opening++) {
+                source.add(opening);
+                OffHeap.publish(file, source);
+                try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, _ -> {})) {
+                    new FilterMetrics(filter, "reopened", Duration.ZERO).bindTo(composite);
+                    assertThat(gauge("keys", "reopened")).isEqualTo(opening);
+                    assertThat(counters()).containsExactly(0.0, 0.0);
+                    OffHeap.publish(file, source);
+                    filter.reload();
+                    Files.delete(file);
+                    filter.reload();
+                    assertThat(counters()).containsExactly(1.0, 1.0);
+                }
+            }
+            new FilterMetrics(source, "reopened", Duration.ZERO).bindTo(composite);
+            assertThat(counters()).isEmpty();
+            assertThat(registry.getMeters()).hasSize(8).allMatch(meter -> !Double.isNaN(((Gauge) meter).value()));
+        }
+    }
+
+    private Stream<Double> counters() {
+        return registry.getMeters().stream()
+                .filter(FunctionCounter.class::isInstance)
+                .map(meter -> ((FunctionCounter) meter).count());
     }
 }
