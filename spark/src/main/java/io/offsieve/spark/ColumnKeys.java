@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.BinaryType;
@@ -22,7 +21,7 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a column into a column of keys, such that values that Spark finds equal get equal keys. */
+/** The families of column types that can be keys. Within a family, equal values get equal keys. */
 enum ColumnKeys {
     WHOLE,
     DECIMAL,
@@ -34,8 +33,7 @@ enum ColumnKeys {
     TEXT,
     BINARY;
 
-    static ColumnKeys of(Dataset<?> data, String column) {
-        DataType type = data.select(data.col(column)).schema().fields()[0].dataType();
+    static ColumnKeys of(String column, DataType type) {
         return switch (type) {
             case IntegralType _ -> WHOLE;
             case DecimalType _ -> DECIMAL;
@@ -53,15 +51,21 @@ enum ColumnKeys {
         };
     }
 
-    boolean meets(ColumnKeys other) {
-        return this == other || (isExactNumber() && other.isExactNumber());
-    }
-
     boolean isExactNumber() {
         return this == WHOLE || this == DECIMAL;
     }
 
-    /** Null stays null. */
+    /** Returns whether values of this family can be the keys that a recipe of this form stands for. */
+    boolean fits(KeyRecipe.Form form) {
+        return switch (form) {
+            case TEXT, SHA1, SHA256 -> true;
+            // A floating-point value stands for many whole numbers once it has lost digits.
+            case NUMBER -> this != FLOATING && this != BINARY;
+            case HEX -> this == TEXT || this == BINARY;
+        };
+    }
+
+    /** Null stays null, and text that is not of the recipe's form becomes null. */
     Column keys(Column values, KeyRecipe recipe) {
         return switch (this) {
             case WHOLE, BOOLEAN -> values.cast(DataTypes.LongType);
@@ -76,13 +80,16 @@ enum ColumnKeys {
             case FLOATING ->
                 mapped(values.cast(DataTypes.DoubleType), (Double number) -> Double.doubleToLongBits(number + 0.0));
             case BINARY -> mapped(values, (byte[] bytes) -> Keys.of(bytes));
-            case TEXT -> mapped(values.cast(DataTypes.BinaryType), (byte[] utf8) -> recipe.key(utf8, 0, utf8.length));
+            case TEXT ->
+                functions.udf(new TextKeys(recipe), DataTypes.LongType).apply(values.cast(DataTypes.BinaryType));
         };
     }
 
     private static long decimalKey(BigDecimal number) {
         BigDecimal plain = number.stripTrailingZeros();
-        return plain.scale() <= 0 && plain.toBigInteger().bitLength() < Long.SIZE
+        // The number recipe reads whole numbers of up to 64 bits, signed or unsigned.
+        int bits = plain.signum() < 0 ? Long.SIZE - 1 : Long.SIZE;
+        return plain.scale() <= 0 && plain.toBigInteger().bitLength() <= bits
                 ? plain.longValue()
                 : Keys.utf8(plain.toPlainString());
     }

@@ -38,7 +38,7 @@ final class ShardedBuild {
 
     private ShardedBuild() {}
 
-    /** Takes one column of keys without nulls. */
+    /** Takes one column of keys, and passes over its nulls. */
     static MembershipFilter build(Dataset<Row> keys, BloomSpec spec, Storage storage) {
         Header header = Header.plan(spec.request());
         BloomShards shards =
@@ -98,7 +98,11 @@ final class ShardedBuild {
         @Override
         public boolean hasNext() {
             while (ready.isEmpty() && rows.hasNext()) {
-                long hash = shards.firstHash(rows.next().getLong(0));
+                InternalRow row = rows.next();
+                if (row.isNullAt(0)) {
+                    continue;
+                }
+                long hash = shards.firstHash(row.getLong(0));
                 for (int left = shards.hashesPerKey(); left > 0; left--, hash = shards.nextHash(hash)) {
                     int shard = shards.shardOf(hash);
                     if (!open[shard].putLong(hash).hasRemaining()) {

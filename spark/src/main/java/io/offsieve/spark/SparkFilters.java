@@ -9,50 +9,70 @@ import io.offsieve.offheap.OffHeap;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
-import java.util.UUID;
-import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.util.Utils;
 
 /**
- * Filters for Datasets. Paths are on the driver. A null is never a member.
+ * Filters for Datasets. Paths are on the driver, and any number of its threads may call these methods at once.
  *
  * <p>A key means what it does in Java: a whole number of any type is that {@code long}, a string goes through the
  * filter's recipe, and binary is {@link Keys#of(byte[])}. A date is its epoch day, a timestamp its epoch
- * microsecond, a boolean 0 or 1, a float or double the double's bits, and any other decimal its plain text.
+ * microsecond, a boolean 0 or 1, a float or double the double's bits, and any other decimal its plain text. A null is
+ * never a member, nor is a string that is not of the recipe's form.
  */
 public final class SparkFilters {
-    private static final double JOIN_RATE = 0.01;
     private static final Set<String> JOIN_TYPES = Set.of("inner", "semi", "leftsemi", "right", "rightouter");
 
     private SparkFilters() {}
 
     /**
      * Builds a sealed Bloom filter of a column across the executors, and publishes it at a path. For a column of
-     * whole numbers the file gets the number recipe, so that the command line finds the same keys.
+     * whole numbers or decimals the file gets the number recipe, so that the command line finds the same keys.
+     *
+     * @param data the rows to read
+     * @param column the name of the column that holds the keys
+     * @param spec the filter's size, rate and recipe
+     * @param file where to publish the filter, in place of any older file
+     * @throws IllegalArgumentException if the column's type cannot be a key or does not fit the recipe, or if the
+     *     column has strings and none is of the recipe's form
      */
     public static void build(Dataset<?> data, String column, BloomSpec spec, Path file) {
-        ColumnKeys type = ColumnKeys.of(data, column);
-        BloomSpec stored = type.isExactNumber() ? spec.withRecipe(KeyRecipe.of(KeyRecipe.Form.NUMBER)) : spec;
-        Dataset<Row> keys = data.where(data.col(column).isNotNull())
-                .select(type.keys(data.col(column), spec.request().notes().recipe()));
+        KeyColumn source = KeyColumn.of(data, column);
+        BloomSpec stored = source.describedIn(spec);
+        KeyRecipe recipe = stored.request().notes().recipe();
+        Dataset<?> present = data.where(source.values().isNotNull());
+        Dataset<Row> keys = present.select(source.family().keys(source.values(), recipe));
+        if (source.family() == ColumnKeys.TEXT
+                && recipe.form() != KeyRecipe.Form.TEXT
+                && keys.na().drop().isEmpty()
+                && !present.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "no value of column " + column + " is of the " + recipe.form() + " recipe's form");
+        }
         OffHeap.publish(file, storage -> ShardedBuild.build(keys, stored, storage));
     }
 
     /**
-     * Returns a condition that is true where the column's value may be in a filter file of any kind. The file as it
-     * is now goes once to each executor, which maps it outside its heap; reuse the condition to ship it only once.
+     * Returns a condition that is true where the column's value may be in a filter file of any kind, and false
+     * elsewhere. The file as it is now goes once to each executor, which maps it outside its heap; reuse the
+     * condition to ship it only once.
+     *
+     * <p>A file with a text recipe may hold a number or a date as its key or as its text, so both are looked up, and
+     * each look-up adds the file's rate of false positives.
+     *
+     * @param data the batch or streaming rows that the condition is for
+     * @param column the name of the column to look up
+     * @param file the filter
+     * @throws IllegalArgumentException if the column's type cannot be a key, or could not be found in this file
      */
     public static Column mightContain(Dataset<?> data, String column, Path file) {
-        Path shipped = scratchFile(data);
+        KeyColumn queries = KeyColumn.of(data, column);
         try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
-            OffHeap.publish(shipped, filter);
-            return probe(data, column, shipped, filter.info().recipe());
+            queries.requireFits(filter.info());
+            ShippedFilter shipped =
+                    ShippedFilter.ship(data.sparkSession().sparkContext(), copy -> OffHeap.publish(copy, filter));
+            return queries.mightBeIn(shipped, filter.info());
         }
     }
 
@@ -63,10 +83,17 @@ public final class SparkFilters {
 
     /**
      * Returns exactly the rows of {@code large.join(small, largeKey = smallKey, joinType)}, dropping before the
-     * shuffle those of {@code large} that cannot match. {@code small} is read now and again later, so it must give
-     * the same rows each time.
+     * shuffle those of {@code large} that cannot match. The keys may be of any types that Spark can compare.
      *
+     * <p>{@code small} is read now and again later, so it must give the same rows each time. Where its plan shows
+     * that it may not, as with a stream, a limit, random numbers or the current time, the result is the plain join.
+     *
+     * @param large the side to filter, which may be a stream
+     * @param largeKey the name of its key column
+     * @param small the side to build the filter from
+     * @param smallKey the name of its key column
      * @param joinType "inner", "left_semi" or "right_outer": one that keeps no unmatched row of {@code large}
+     * @throws IllegalArgumentException for any other type of join
      */
     public static Dataset<Row> bloomJoin(
             Dataset<?> large, String largeKey, Dataset<?> small, String smallKey, String joinType) {
@@ -74,35 +101,6 @@ public final class SparkFilters {
             throw new IllegalArgumentException(
                     "a " + joinType + " join keeps unmatched rows; use inner, left_semi or right_outer");
         }
-        if (!ColumnKeys.of(large, largeKey).meets(ColumnKeys.of(small, smallKey))) {
-            throw new IllegalArgumentException(
-                    largeKey + " and " + smallKey + " are of different types; cast one to the other's");
-        }
-        Path file = scratchFile(small);
-        build(small, smallKey, BloomSpec.of(Math.max(1, small.count()), JOIN_RATE), file);
-        Dataset<?> candidates = large.where(probe(large, largeKey, file, KeyRecipe.TEXT));
-        return candidates.join(small, candidates.col(largeKey).equalTo(small.col(smallKey)), joinType);
-    }
-
-    private static Column probe(Dataset<?> data, String column, Path file, KeyRecipe recipe) {
-        Column keys = ColumnKeys.of(data, column).keys(data.col(column), recipe);
-        // SQL tasks get their session's files, and plain RDD tasks the application's; the condition may run in either.
-        SparkContext context = data.sparkSession().sparkContext();
-        context.addFile(file.toString());
-        SparkSession session = (SparkSession) data.sparkSession();
-        session.artifactManager().withResources(() -> {
-            context.addFile(file.toString());
-            return true;
-        });
-        return functions
-                .udf(new Probe(session.sessionUUID(), String.valueOf(file.getFileName())), DataTypes.BooleanType)
-                .asNonNullable()
-                .apply(keys);
-    }
-
-    /** Executors may fetch it until the application ends, when Spark removes the directory. */
-    private static Path scratchFile(Dataset<?> data) {
-        String local = Utils.getLocalDir(data.sparkSession().sparkContext().getConf());
-        return Path.of(local, "offsieve-" + UUID.randomUUID() + ".osv");
+        return BloomJoin.filterLeftSide(large.join(small, large.col(largeKey).equalTo(small.col(smallKey)), joinType));
     }
 }

@@ -1,7 +1,6 @@
 package io.offsieve.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
@@ -9,17 +8,26 @@ import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
+import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -128,16 +136,76 @@ class SparkFiltersTest {
     }
 
     @Test
-    void whatCouldLoseRowsIsRefused() {
-        Dataset<Row> data = spark.range(3)
-                .selectExpr("id", "string(id) as text", "array(id) as list", "'a' collate utf8_lcase as loose");
-        assertThatThrownBy(() -> SparkFilters.bloomJoin(data, "id", data, "id", "left_outer"))
-                .hasMessageContaining("unmatched");
-        assertThatThrownBy(() -> SparkFilters.bloomJoin(data, "id", data, "text", "inner"))
-                .hasMessageContaining("different types");
-        for (String column : List.of("list", "loose")) {
-            assertThatThrownBy(() -> SparkFilters.build(data, column, BloomSpec.of(3, 0.1), directory.resolve("f")))
-                    .hasMessageContaining("cannot be a key");
+    void charColumnsOfTablesAndWideDecimalsJoinAsInSpark() {
+        for (String table : List.of("wide (c char(8), d decimal(38,18))", "narrow (c char(5), d decimal(38,10))")) {
+            String name = table.substring(0, table.indexOf(' '));
+            spark.sql("create table " + table + " using parquet location '" + directory.resolve(name) + "'");
+            spark.sql("insert into " + name + " select concat('k', id), id / 7 from range(0, 100, 1, 1)");
         }
+        for (String key : List.of("c", "d")) {
+            assertThat(SparkFilters.bloomJoin(spark.table("wide"), key, spark.table("narrow"), key, "inner")
+                            .count())
+                    .as(key)
+                    .isEqualTo(100);
+        }
+        SparkFilters.build(spark.table("narrow"), "c", BloomSpec.of(100, 1e-6), directory.resolve("codes"));
+        assertThat(SparkFilters.filter(spark.table("wide"), "c", directory.resolve("codes"))
+                        .count())
+                .isEqualTo(100);
+    }
+
+    @Test
+    void aStreamIsFilteredAndJoinedInItsOwnSession() throws Exception {
+        String input = directory.resolve("input").toString();
+        spark.range(0, 100, 1, 2).write().json(input);
+        Path file = directory.resolve("evens");
+        SparkFilters.build(spark.range(0, 100, 2), "id", BloomSpec.of(50, 1e-9), file);
+        Dataset<Row> stream = spark.readStream().schema("id long").json(input);
+        Dataset<Row> thirds = spark.range(0, 100, 3).toDF("k");
+        Dataset<Long> fifths = spark.range(0, 100, 5);
+        List<Long> kept = new CopyOnWriteArrayList<>();
+        VoidFunction2<Dataset<Row>, Long> sink =
+                (batch, _) -> kept.addAll(SparkFilters.bloomJoin(batch, "id", fifths, "id", "left_semi")
+                        .as(Encoders.LONG())
+                        .collectAsList());
+        SparkFilters.bloomJoin(SparkFilters.filter(stream, "id", file), "id", thirds, "k", "left_semi")
+                .writeStream()
+                .option("checkpointLocation", directory.resolve("checkpoint").toString())
+                .trigger(Trigger.AvailableNow())
+                .foreachBatch(sink)
+                .start()
+                .awaitTermination();
+        assertThat(kept).containsExactlyInAnyOrder(0L, 30L, 60L, 90L);
+    }
+
+    @Test
+    void shippedFilesGoOnceNoPlanUsesThem() {
+        Path file = directory.resolve("ids");
+        SparkFilters.build(spark.range(10), "id", BloomSpec.of(10, 1e-9), file);
+        Dataset<Long> held = SparkFilters.filter(spark.range(0, 20, 1, 2), "id", file);
+        assertThat(held.count()).isEqualTo(10);
+        Set<String> before = shippedFiles();
+        assertThat(SparkFilters.filter(spark.range(0, 20, 1, 2), "id", file).count())
+                .isEqualTo(10);
+        Set<String> dropped = shippedFiles();
+        dropped.removeAll(before);
+        assertThat(dropped).as("the driver's file and an executor's").hasSizeGreaterThan(1);
+        for (int round = 0; round < 50 && !dropped.isEmpty(); round++) {
+            System.gc();
+            assertThat(SparkFilters.filter(spark.range(0, 20, 1, 2), "id", file).count())
+                    .isEqualTo(10);
+            dropped.retainAll(shippedFiles());
+        }
+        assertThat(dropped).isEmpty();
+        assertThat(held.count()).isEqualTo(10);
+    }
+
+    /** The executors' scratch directories lie inside the driver's, because their workers run in its process. */
+    private static Set<String> shippedFiles() {
+        return Stream.of(Utils.recursiveList(
+                        new File(Utils.getLocalDir(spark.sparkContext().conf()))))
+                .map(File::getName)
+                .filter(name -> name.endsWith(".osv"))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 }

@@ -1,0 +1,77 @@
+package io.offsieve.spark;
+
+import static org.apache.spark.sql.classic.ExpressionUtils.column;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+
+import io.offsieve.BloomSpec;
+import io.offsieve.offheap.OffHeap;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.classic.SparkSession;
+
+/**
+ * Puts a Bloom filter of a join's right side on its left side, and leaves the join as it is wherever that could
+ * change the result.
+ *
+ * <p>Under ANSI rules the cast of a key can fail. Whether that fails the query is left to the join, because a later
+ * condition may remove the row first.
+ */
+final class BloomJoin {
+    private static final double RATE = 0.01;
+
+    private BloomJoin() {}
+
+    /** Takes a join that keeps no unmatched row of its left side. */
+    static Dataset<Row> filterLeftSide(Dataset<Row> plain) {
+        return JoinKeys.of(plain)
+                .filter(keys -> isRepeatable(keys.join().right()))
+                .map(keys -> filterLeftSide(plain, keys))
+                .orElse(plain);
+    }
+
+    /** A limit may pick other rows on each reading, and the current time moves on between readings. */
+    private static boolean isRepeatable(LogicalPlan plan) {
+        return plan.deterministic()
+                && !plan.isStreaming()
+                && !plan.containsPattern(TreePattern.LIMIT())
+                && !plan.containsPattern(TreePattern.OFFSET())
+                && !plan.containsPattern(TreePattern.CURRENT_LIKE());
+    }
+
+    private static Dataset<Row> filterLeftSide(Dataset<Row> plain, JoinKeys keys) {
+        SparkSession session = (SparkSession) plain.sparkSession();
+        Join join = keys.join();
+        Dataset<Row> right = rows(session, join.right());
+        Row counts = right.select(count(lit(1)), count(nullOnError(keys.rightHash())))
+                .first();
+        if (counts.getLong(0) != counts.getLong(1)) {
+            return plain;
+        }
+        BloomSpec spec = BloomSpec.of(Math.max(1, counts.getLong(0)), RATE);
+        Dataset<Row> hashes = right.select(column(keys.rightHash()));
+        ShippedFilter filter = ShippedFilter.ship(
+                session.sparkContext(),
+                file -> OffHeap.publish(file, storage -> ShardedBuild.build(hashes, spec, storage)));
+        Dataset<Row> candidates = rows(session, join.left())
+                .where(coalesce(filter.mightContainKey(nullOnError(keys.leftHash())), lit(true)));
+        return rows(
+                session,
+                join.withNewChildrenInternal(candidates.queryExecution().analyzed(), join.right()));
+    }
+
+    private static Column nullOnError(Expression hash) {
+        return column(new TryEval(hash));
+    }
+
+    private static Dataset<Row> rows(SparkSession session, LogicalPlan plan) {
+        return org.apache.spark.sql.classic.Dataset.ofRows(session, plan);
+    }
+}
