@@ -1,8 +1,11 @@
 package io.offsieve;
 
 /**
- * A blocked Bloom filter of 4-bit counters. Look-ups are wait-free; adds and removes are lock-free. A counter that
- * reaches 15 stays there, so a key that is added that often stays present for good. A union adds the counts.
+ * A blocked Bloom filter of small counters. Look-ups are wait-free; adds and removes are lock-free, and no add is
+ * refused. A union adds the counts.
+ *
+ * <p>Its capacity is a number of adds that have not been removed, so a repeat counts as one more. No count is lost,
+ * however high it gets: once all is removed, the filter is as new.
  */
 public interface CountingBloomFilter extends RemovableFilter, MergeableFilter {
     /** Returns at least the key's adds less its removes; 15 stands for 15 or more. */

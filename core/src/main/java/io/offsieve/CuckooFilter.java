@@ -3,9 +3,8 @@ package io.offsieve;
 /**
  * A cuckoo filter. No operation takes a lock, and a refused add harms nothing.
  *
- * <p>Repeats are counted exactly, one slot each, up to four copies of a key and while there is room. Beyond that
- * they take no room: the key is pinned, with the few others in its bucket, and pinned keys stay present for good.
- * For exact counts of many repeats, use a {@link QuotientFilter}.
+ * <p>Its capacity is a number of adds that have not been removed, so a repeat counts as one more. Repeats are counted
+ * exactly and without limit, and those of one key share its bucket. Once all is removed, the filter is as new.
  */
 public interface CuckooFilter extends RemovableFilter {
     /** Adds a key, or returns false if it does not fit. */

@@ -1,7 +1,7 @@
 package io.offsieve;
 
 /**
- * A counting quotient filter. Look-ups never block. Writers take turns, so one that is paused holds up the others,
+ * A counting quotient filter. Look-ups are exact beside any writer, and wait for none. Writers take turns, so one that is paused holds up the others,
  * which throw after 10 seconds; the work of one that dies is finished by the next. A union adds the counts, and
  * throws {@link FilterFullException}, with part of the keys added, if they do not fit.
  */
@@ -10,8 +10,9 @@ public interface QuotientFilter extends RemovableFilter, MergeableFilter {
     boolean tryAdd(long key);
 
     /**
-     * Returns the key's adds less its removes; it is too high only at the false-positive rate. A key's repeats take
-     * up to 16 more slots. Past what those can count, the key stays for good and this returns {@link Long#MAX_VALUE}.
+     * Returns the key's adds less its removes; it is too high only at the false-positive rate. A key's repeats take a
+     * further slot for each digit of their number. Only a file of format 1 can lose a count, which then reads as
+     * {@link Long#MAX_VALUE}.
      */
     long count(long key);
 }

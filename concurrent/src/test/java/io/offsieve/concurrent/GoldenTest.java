@@ -12,7 +12,9 @@ import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
+import io.offsieve.MergeableFilter;
 import io.offsieve.QuotientSpec;
+import io.offsieve.RemovableFilter;
 import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
@@ -20,6 +22,8 @@ import io.offsieve.offheap.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -28,12 +32,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Pins format 1. The files were written by this project and must open for good: never replace one. Where a later
- * release plans differently, drop the comparison of bytes for that kind and keep the rest.
+ * Pins the file formats. The files were written by this project and must open for good: never replace one. Only a kind's
+ * newest file is compared with what this release writes.
  */
 class GoldenTest {
     private static final int KEYS = 300;
@@ -60,15 +67,28 @@ class GoldenTest {
             "cap",
             CapSpec.of(KEYS, 1e-6, 3));
 
+    private static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient");
+
     static List<String> names() {
         return Stream.concat(SPECS.keySet().stream().sorted(), Stream.of("fuse", "learned"))
                 .toList();
     }
 
+    /** The newest file of this name. */
     static byte[] golden(String name) throws IOException {
-        try (InputStream in = GoldenTest.class.getResourceAsStream("/golden/v1/" + name + ".osv")) {
+        return golden(SINCE_FORMAT_2.contains(name) ? 2 : 1, name);
+    }
+
+    private static byte[] golden(int format, String name) throws IOException {
+        try (InputStream in = GoldenTest.class.getResourceAsStream("/golden/v" + format + "/" + name + ".osv")) {
             return in.readAllBytes();
         }
+    }
+
+    static Stream<Arguments> formatsAndNames() {
+        return Stream.concat(
+                names().stream().map(name -> Arguments.of(1, name)),
+                SINCE_FORMAT_2.stream().map(name -> Arguments.of(2, name)));
     }
 
     private static Stream<String> keys(String name) {
@@ -92,9 +112,9 @@ class GoldenTest {
     }
 
     @ParameterizedTest
-    @MethodSource("names")
-    void aFileOfFormatOneOpensWhole(String name) throws IOException {
-        byte[] image = golden(name);
+    @MethodSource("formatsAndNames")
+    void everyFileOpensWhole(int format, String name) throws IOException {
+        byte[] image = golden(format, name);
         Storage storage = OffHeap.buffer(
                 ByteBuffer.allocateDirect(image.length).put(image).flip());
         MembershipFilter filter = SPECS.containsKey(name)
@@ -106,6 +126,42 @@ class GoldenTest {
                         .filter(i -> filter.mightContain(BuildTest.word(i, false)))
                         .count())
                 .isLessThan(25);
-        assertThat(write(name)).isEqualTo(image);
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void thisReleaseWritesTheNewestFiles(String name) throws IOException {
+        assertThat(write(name)).isEqualTo(golden(name));
+    }
+
+    /** In these writable files, some of the keys below 600 were added too often for format 1 to count. */
+    @ParameterizedTest
+    @CsvSource({"CUCKOO,false", "CUCKOO,true", "COUNTING,false", "COUNTING,true", "QUOTIENT,false", "QUOTIENT,true"})
+    void aWornFileOfFormatOneTakesMoreKeysAndLosesNone(Subject kind, boolean copied, @TempDir Path directory)
+            throws IOException {
+        SizedSpec<?, ?> spec = kind.spec(3000, 0.01);
+        Path file = Files.write(directory.resolve("old"), golden(1, spec.plan().kind() + "-repeats"));
+        try (MembershipFilter old = Filters.openOrCreate(spec, OffHeap.file(file));
+                RemovableFilter filter = (RemovableFilter) (copied ? Filters.copy(old, OffHeap.memory()) : old)) {
+            assertThat(Checks.bytes(filter)[8]).as("format").isEqualTo((byte) (copied ? 2 : 1));
+            // One remove fewer than its adds leaves each of these keys present.
+            for (long key = 0; key < 100; key++) {
+                for (int times = key < 2 ? 3000 : key < 10 ? 20 : 6; times > 1; times--) {
+                    assertThat(filter.remove(key)).isTrue();
+                }
+            }
+            for (long key = 600; key < 4000; key++) {
+                filter.add(key);
+                assertThat(key < 2800 || filter.remove(key - 2200)).isTrue();
+            }
+            Checks.assertHolds(filter, 0, 600);
+            Checks.assertHolds(filter, 1800, 4000);
+            if (filter instanceof MergeableFilter) {
+                try (MergeableFilter fresh = (MergeableFilter) Filters.create(spec, OffHeap.memory())) {
+                    fresh.union(filter);
+                    Checks.assertHolds(fresh, 0, 600);
+                }
+            }
+        }
     }
 }

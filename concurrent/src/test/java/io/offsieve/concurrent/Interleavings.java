@@ -1,6 +1,7 @@
 package io.offsieve.concurrent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.offsieve.CapSpec;
 import io.offsieve.CuckooFilter;
@@ -75,7 +76,7 @@ final class Interleavings {
         assertThat(cap.count(seed)).isEqualTo(2);
     }
 
-    static void cuckooKeysSurviveMovesRemovesAndPins(long seed) {
+    static void cuckooKeysSurviveMovesAndLeaveNothingBehind(long seed) {
         CuckooFilter filter = create(CUCKOO);
         SplittableRandom random = new SplittableRandom(seed);
         long[] resident = random.longs(36).filter(filter::tryAdd).toArray();
@@ -93,7 +94,29 @@ final class Interleavings {
                                     .isTrue();
                         })
                         .toArray(Runnable[]::new));
-        assertThat(LongStream.of(resident).allMatch(filter::mightContain)).isTrue();
+        assertThat(LongStream.of(resident).allMatch(filter::remove)).isTrue();
+        assertThat(filter.computeStats().fill()).isZero();
+    }
+
+    static void aQuotientReaderIsExactBesideAWriterStalledAtAnyStep(long seed) {
+        // The larger table is so crowded that its runs reach several blocks past a change.
+        int keys = seed % 8 < 6 ? 150 : 600;
+        QuotientFilter original = create(QuotientSpec.of(keys * 2L / 3, 1e-9).withSeed(seed));
+        Subject.addRange(original, 0, keys);
+        Subject.addRange(original, 0, 10);
+        // By turns a new key, a first repeat, a later repeat, and removals of both sorts.
+        long key = new long[] {keys, 10, 0, 10, 0}[(int) (seed % 5)];
+        boolean stalled = true;
+        for (int step = 0; stalled; step += 1 + step / 40) {
+            QuotientFilter filter =
+                    (QuotientFilter) Filters.copy(original, OffHeap.buffer(ByteBuffer.allocateDirect(8192)));
+            stalled = Scheduler.interrupt(step, seed % 5 < 3 ? () -> filter.add(key) : () -> filter.remove(key), () -> {
+                for (long other = -40; other < keys; other += 1 + keys / 200) {
+                    assertThat(filter.count(other))
+                            .isCloseTo(other < 0 ? 0 : other < 10 ? 2 : 1, within(other == key ? 1L : 0L));
+                }
+            });
+        }
     }
 
     static void aCuckooReaderOutlastsAnyMove(long seed) {

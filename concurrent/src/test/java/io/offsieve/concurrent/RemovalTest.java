@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class RemovalTest {
@@ -146,16 +148,82 @@ class RemovalTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2,true", "2,false", "3,true", "7,true", "7,false"})
-    void repeatsNeverFillACuckooFilter(int times, boolean together) {
-        for (double rate : new double[] {1e-2, 1e-3, 1e-6}) {
-            int keys = 20_000;
-            try (RemovableFilter filter = create(Subject.CUCKOO, keys, rate)) {
-                LongStream.range(0, (long) times * keys).forEach(i -> filter.add(together ? i / times : i % keys));
-                LongStream.range(keys, (long) times * keys).forEach(i -> filter.remove(i % keys));
-                Checks.assertHolds(filter, 0, keys);
-                Checks.assertRate(Checks.hits(filter, -1_000_000, 0, key -> key), 1_000_000, rate, "with repeats");
+    @MethodSource("kinds")
+    void anyMixOfRepeatsFitsWithinTheCapacityAndLeavesNothingBehind(Subject kind) {
+        int capacity = 10_000;
+        for (double rate : new double[] {0.1, 0.03, 1e-2, 1e-3, 1e-4, 3e-6, 1e-7, 1e-9}) {
+            try (RemovableFilter filter = create(kind, capacity, rate)) {
+                for (int times : new int[] {2, 3, 5, 9, 20, 300, 5000}) {
+                    for (int repeated : new int[] {capacity / 4, capacity / 2, capacity}) {
+                        long[] keys = LongStream.range(0, capacity)
+                                .map(i -> i < repeated ? i / times : i)
+                                .toArray();
+                        filter.addAll(keys, 0, capacity);
+                        assertThat(filter.removeAll(keys, 0, capacity)).isEqualTo(capacity);
+                        assertThat(filter.computeStats().fill())
+                                .as("%d times at %g", times, rate)
+                                .isZero();
+                    }
+                }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void muchRepeatedKeysTakeLittleRoomAndDoNotSpoilTheRate(Subject kind) {
+        try (RemovableFilter filter = create(kind, 100_000, 0.01)) {
+            Subject.addRange(filter, 100, 99_000);
+            for (long first : new long[] {0, 20, 40, 60, 80}) {
+                long[] hot =
+                        LongStream.range(0, 100_000).map(i -> first + i % 20).toArray();
+                filter.addAll(hot, 0, hot.length);
+                assertThat(filter.removeAll(hot, 0, hot.length)).isEqualTo(hot.length);
+            }
+            Checks.assertHolds(filter, 100, 99_000);
+            assertThat(Checks.hits(filter, 0, 100, key -> key))
+                    .as("removed keys that stay")
+                    .isLessThan(10);
+            Checks.assertRate(Checks.hits(filter, -1_000_000, 0, key -> key), 1_000_000, 0.01, "after the repeats");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-2, 1e-3})
+    void aCuckooFilterThatWasOverfilledAndEmptiedChurnsWithoutEnd(double rate) {
+        int keys = 20_000;
+        try (RemovableFilter filter = create(Subject.CUCKOO, keys, rate)) {
+            long[] accepted = LongStream.iterate(-1, key -> key - 1)
+                    .takeWhile(key -> tryAdd(filter, key))
+                    .toArray();
+            assertThat(filter.removeAll(accepted, 0, accepted.length)).isGreaterThan(keys);
+            assertThat(filter.computeStats().fill()).isZero();
+            for (long key = 0; key < 150L * keys; key++) {
+                assertThat(key < keys || filter.remove(key - keys)).isTrue();
+                filter.add(key);
+            }
+        }
+    }
+
+    @Test
+    void aQuotientFiltersRateAndCountsHoldBesideLiveWriters() throws Exception {
+        try (QuotientFilter filter = (QuotientFilter) Subject.QUOTIENT.filled(2000, 1e-9, OffHeap.memory())) {
+            AtomicInteger readers = new AtomicInteger(2);
+            // More threads than cores, so that writers lose the processor in mid-change.
+            Checks.inParallel(2 + Runtime.getRuntime().availableProcessors(), thread -> {
+                for (long key = (long) thread << 40; thread >= 2 && readers.get() > 0; key++) {
+                    filter.add(key);
+                    filter.remove(key);
+                }
+                try {
+                    assertThat(LongStream.range(0, thread < 2 ? 2_000_000 : 0)
+                                    .filter(i -> filter.count(i % 2000) != 1 || filter.mightContain(-1 - i))
+                                    .count())
+                            .isZero();
+                } finally {
+                    readers.decrementAndGet();
+                }
+            });
         }
     }
 

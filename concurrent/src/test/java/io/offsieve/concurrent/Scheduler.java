@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs actors one at a time, and decides before each access to filter memory which goes on. A seed therefore names
- * one interleaving. {@link InterleavingTest} plants the calls to {@link #step}.
+ * one interleaving. {@link SteppingLoader} plants the calls to {@link #step}.
  */
 public final class Scheduler {
     /** Ends an actor between two accesses, as a kill would. */
@@ -74,6 +74,17 @@ public final class Scheduler {
         if (!running.isEmpty()) {
             running.get(random.nextInt(running.size())).release();
         }
+    }
+
+    static int countSteps(Runnable action) {
+        AtomicInteger steps = new AtomicInteger();
+        ON_STEP.set(steps::incrementAndGet);
+        try {
+            action.run();
+        } finally {
+            ON_STEP.remove();
+        }
+        return steps.get();
     }
 
     /** Runs {@code interruption} in the middle of {@code action}; returns false if that has fewer steps. */

@@ -1,5 +1,8 @@
 package io.offsieve.bloom;
 
+import static io.offsieve.bloom.CounterWord.MAX_PLAIN;
+import static io.offsieve.bloom.CounterWord.nonZero;
+
 import io.offsieve.CountingBloomFilter;
 import io.offsieve.FilterKind;
 import io.offsieve.FilterStats;
@@ -11,9 +14,12 @@ import io.offsieve.internal.Derivable;
 import io.offsieve.internal.Draft;
 import io.offsieve.internal.Header;
 import io.offsieve.internal.Image;
+import io.offsieve.internal.Layout;
 import io.offsieve.internal.Mix;
 import io.offsieve.internal.Request;
 import io.offsieve.internal.Words;
+import java.lang.foreign.Arena;
+import java.util.function.LongUnaryOperator;
 
 /**
  * A {@link CountingBloomFilter}.
@@ -23,13 +29,11 @@ import io.offsieve.internal.Words;
  * the very number to add. One compare-and-set thus updates all of a key's counters in that word, and the non-zero
  * counters are, bit for bit, a Bloom filter that can be shipped.
  *
- * <p>Invariant: a counter is stuck at 15, or is at least the number of live keys on it. An add raises its counters
- * before it returns, and a remove lowers only what an add raised. A killed writer leaves some too high.
+ * <p>Invariant: a counter is at least the number of live keys on it. An add raises its counters before it returns, and
+ * a remove lowers only what an add raised. A killed writer leaves some too high. A count that outgrows 4 bits is kept as
+ * {@link CounterWord} describes; in a file of format 1 it stays at 15 instead.
  */
 final class CountingBloom extends AbstractRemovableFilter implements CountingBloomFilter, Derivable {
-    private static final long UNITS = 0x1111111111111111L;
-    private static final int STUCK = 15;
-
     private enum Step {
         TEST,
         RAISE,
@@ -41,10 +45,12 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     private final int patternRow;
     private final long bloomBytes;
     private final boolean onePair;
+    private final boolean clamps;
 
-    CountingBloom(Image image, BloomLayout layout) {
+    CountingBloom(Image image, CountingLayout counting) {
         super(image);
-        this.layout = layout;
+        this.layout = counting.cells();
+        this.clamps = counting.formatVersion() == 1;
         this.patternRow = layout.patternRow();
         this.bloomBytes = layout.bodyBytes();
         this.onePair = layout.isPair();
@@ -76,7 +82,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public int estimateCount(long key) {
         words.beginRead();
-        return STUCK - Long.SIZE + Long.numberOfLeadingZeros(visitAnyShape(hash(key), Step.COUNT));
+        return MAX_PLAIN - Long.SIZE + Long.numberOfLeadingZeros(visitAnyShape(hash(key), Step.COUNT));
     }
 
     private long missing(long hash) {
@@ -158,27 +164,42 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     /** In unary, how far the lowest of the counters is below 15, so that OR takes the greatest. */
     private long headroom(long offset, long units) {
-        long counters = words.get(offset);
+        long counters = clamped(offset);
         long unary = 0;
         for (long rest = units; rest != 0; rest &= rest - 1) {
-            unary |= Bits.low(STUCK - ((int) (counters >>> Long.numberOfTrailingZeros(rest)) & STUCK));
+            unary |= Bits.low(MAX_PLAIN - ((int) (counters >>> Long.numberOfTrailingZeros(rest)) & MAX_PLAIN));
         }
         return unary;
     }
 
+    /** The word as 4 bits per counter, with 15 for a count that may be higher. */
+    private long clamped(long offset) {
+        return clamps ? words.get(offset) : CounterWord.clamped(words.get(offset));
+    }
+
+    /** The word in format 2. */
+    private long unclamped(long offset) {
+        return clamps ? CounterWord.ofClamped(words.get(offset)) : words.get(offset);
+    }
+
     private void change(long offset, long firstSeen, long units, int delta) {
         for (long seen = firstSeen; ; seen = words.getVolatile(offset)) {
-            long free = units & nonZero(~seen);
-            long changed = delta > 0 ? seen + free : seen - (free & nonZero(seen));
+            long changed = changed(seen, units, delta);
             if (changed == seen || words.replace(offset, seen, changed)) {
                 return;
             }
         }
     }
 
-    private static long nonZero(long counters) {
-        long pairs = counters | counters >>> 2;
-        return (pairs | pairs >>> 1) & UNITS;
+    private long changed(long word, long units, int delta) {
+        long changing = units;
+        if (!CounterWord.staysPlain(word, units)) {
+            if (!clamps) {
+                return CounterWord.changed(word, units, delta);
+            }
+            changing &= ~CounterWord.full(word);
+        }
+        return delta > 0 ? word + changing : word - (changing & nonZero(word));
     }
 
     private long bloomWord(long offset) {
@@ -232,26 +253,54 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     }
 
     @Override
+    protected boolean canTakeFrom(Layout other) {
+        return other instanceof CountingLayout theirs && theirs.cells().equals(layout);
+    }
+
+    @Override
     public void union(MembershipFilter other) {
         words.beginWrite();
-        Words source = compatible(other, CountingBloom.class).words;
+        CountingBloom source = compatible(other, CountingBloom.class);
         for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
-            for (long rest = source.get(offset); rest != 0; rest -= nonZero(rest)) {
+            long counters = clamps ? source.clamped(offset) : source.unclamped(offset);
+            if (!clamps && CounterWord.isWide(counters)) {
+                raiseTotal(offset, CounterWord.total(counters));
+                continue;
+            }
+            for (long rest = counters; rest != 0; rest -= nonZero(rest)) {
                 change(offset, words.get(offset), nonZero(rest), 1);
             }
         }
+    }
+
+    private void raiseTotal(long offset, long amount) {
+        long seen;
+        do {
+            seen = words.getVolatile(offset);
+        } while (!words.replace(offset, seen, CounterWord.withTotalRaised(seen, amount)));
+    }
+
+    @Override
+    public Draft copy(Arena scratch) {
+        words.beginRead();
+        return wordByWord(Header.of(image.request(), new CountingLayout(layout, 2)), this::unclamped);
+    }
+
+    private static Draft wordByWord(Header header, LongUnaryOperator wordAt) {
+        return new Draft(header, body -> {
+            Words target = new Words(body, Access.SINGLE_THREAD);
+            for (long offset = 0; offset < target.bytes(); offset += Long.BYTES) {
+                target.set(offset, wordAt.applyAsLong(offset));
+            }
+        });
     }
 
     @Override
     public Draft derive() {
         words.beginRead();
         Request request = image.request();
-        return new Draft(Header.of(request.resized(FilterKind.BLOOM, request.keys(), request.rate()), layout), body -> {
-            Words bits = new Words(body, Access.SINGLE_THREAD);
-            for (long offset = 0; offset < bits.bytes(); offset += Long.BYTES) {
-                bits.set(offset, bloomWord(offset));
-            }
-        });
+        return wordByWord(
+                Header.of(request.resized(FilterKind.BLOOM, request.keys(), request.rate()), layout), this::bloomWord);
     }
 
     @Override

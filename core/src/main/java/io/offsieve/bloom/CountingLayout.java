@@ -3,11 +3,16 @@ package io.offsieve.bloom;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.Image;
 import io.offsieve.internal.Layout;
+import io.offsieve.internal.Request;
 
 /** A Bloom layout with a 4-bit counter for each of its bits. */
-public record CountingLayout(BloomLayout cells) implements Layout {
+public record CountingLayout(BloomLayout cells, int formatVersion) implements Layout {
     public CountingLayout {
         Layout.require("spacing", cells.spacing(), BloomLayout.COUNTERS, BloomLayout.COUNTERS);
+    }
+
+    public static CountingLayout plan(Request request) {
+        return new CountingLayout(BloomLayout.plan(request, BloomLayout.COUNTERS), 2);
     }
 
     @Override
@@ -32,7 +37,7 @@ public record CountingLayout(BloomLayout cells) implements Layout {
 
     @Override
     public MembershipFilter attach(Image image) {
-        return new CountingBloom(image, cells);
+        return new CountingBloom(image, this);
     }
 
     @Override

@@ -3,7 +3,10 @@ package io.offsieve.cuckoo;
 import io.offsieve.CuckooFilter;
 import io.offsieve.FilterStats;
 import io.offsieve.internal.AbstractRemovableFilter;
+import io.offsieve.internal.Draft;
+import io.offsieve.internal.Header;
 import io.offsieve.internal.Image;
+import io.offsieve.internal.Versions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -12,12 +15,15 @@ import java.util.function.LongPredicate;
 /** A {@link CuckooFilter}; {@link CuckooTable} has the protocol. */
 final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     private final CuckooLayout layout;
+    private final Versions versions;
     private final CuckooTable table;
     private final LongPredicate contains;
 
     Cuckoo(Image image, CuckooLayout layout) {
         super(image);
         this.layout = layout;
+        this.versions = layout.versions();
+        versions.requireUntorn(image);
         this.table = new CuckooTable(image, layout);
         this.contains = table::contains;
     }
@@ -58,11 +64,9 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
-        long versions = CuckooLayout.VERSIONS.sum(words);
+        long before = versions.sum(words);
         int total = table.probeAll(hashes, count, STAGE, first, hits, found);
-        return CuckooLayout.VERSIONS.sum(words) == versions
-                ? total
-                : selectOneByOne(contains, hashes, count, first, hits, found);
+        return versions.sum(words) == before ? total : selectOneByOne(contains, hashes, count, first, hits, found);
     }
 
     @Override
@@ -78,20 +82,21 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     protected List<MemorySegment> snapshot(Arena scratch) {
         return image.header().sealed()
                 ? super.snapshot(scratch)
-                : List.of(CuckooLayout.VERSIONS
-                        .stableCopy(image, scratch, copy -> true)
-                        .segment());
+                : List.of(versions.stableCopy(image, scratch, copy -> true).segment());
+    }
+
+    @Override
+    public Draft copy(Arena scratch) {
+        words.beginRead();
+        return Draft.startingWith(
+                Header.of(image.request(), layout.inNewestFormat()), snapshot(scratch), mirrors -> {});
     }
 
     @Override
     public FilterStats computeStats() {
         words.beginRead();
-        double slots = (double) layout.buckets() * layout.slots();
+        double fill = (double) table.usedSlots() / layout.buckets() / layout.slots();
         long keys = table.distinctEntries();
-        return stats(
-                table.usedSlots() / slots,
-                (double) keys,
-                layout.rate(keys),
-                keys / slots > CuckooLayout.ratedLoad(layout.slots()) + 0.01);
+        return stats(fill, (double) keys, layout.rate(keys), fill > layout.ratedLoad() + 0.01);
     }
 }

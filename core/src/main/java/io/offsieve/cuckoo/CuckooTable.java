@@ -9,24 +9,25 @@ import io.offsieve.internal.Words;
 /**
  * The buckets of a cuckoo filter (Fan et al., 2014), changed without a lock.
  *
- * <p><b>Copies.</b> A fingerprint's copies in its two buckets never number fewer than its live keys. A move puts a
- * copy into the other bucket and only then takes one, wherever one is by now; so it is an add and a remove of its
- * own. Room is found by a search that moves nothing until it has a whole path. A killed writer leaves a spare copy.
+ * <p><b>Weights.</b> The weight of a fingerprint in its two buckets is never below its adds less its removes, and is
+ * equal to that when no call is under way. A move puts weight into the other bucket and only then takes as much away,
+ * wherever it is by now; so it is an add and a remove of its own. A killed writer leaves some spare weight.
  *
- * <p><b>Readers.</b> A reader could miss by looking at one bucket before a copy arrives and at the other after the
- * old one has left. So whoever takes a copy first bumps a version, and a miss counts only if the version stood
- * still. A taker that bumped before the reader began still owned a copy then, on top of the reader's own.
+ * <p><b>Readers.</b> A reader could miss by looking at one bucket before an entry arrives and at the other after the
+ * old one has left. So whoever takes weight first bumps a version, and a miss counts only if the version stood
+ * still. A taker that bumped before the reader began still owned what it takes, on top of the reader's own key.
  *
- * <p><b>Pins.</b> Repeats must not fill the table, so a bucket can be pinned, and the same compare-and-set drops
- * its duplicates. Once a fingerprint has had a pinned copy it always has one: removes take unpinned copies only,
- * nothing is dropped from a bucket that is pinned already, and a pinned copy moves only to a pinned bucket.
+ * <p><b>Pinned buckets</b> come from files of format 1. Their entries cannot be removed, and neither can any that joins
+ * them, so an add uses them only when all else has failed. Once a fingerprint has had a pinned entry it always has one:
+ * removes leave those alone, and they move only to a bucket that is pinned or empty.
  */
 final class CuckooTable {
     private static final int ABSENT = 0;
     private static final int IN_DOUBT = 2;
-    private static final int MAX_COPIES = 4;
     private static final int SEARCH_BUCKETS = 4096;
-    private static final long TABLE = CuckooLayout.VERSIONS.bytes();
+    // What a step of the search costs. One from a bucket with a single entry costs 1, since it does not branch.
+    private static final int BRANCHING_STEP = 8;
+    private static final long TABLE = CuckooLayout.BUCKETS_AT;
 
     private final Words words;
     private final Words control;
@@ -35,6 +36,8 @@ final class CuckooTable {
     private final long buckets;
     private final long fingerprints;
     private final int maxDepth;
+    private final int maxEntriesOfAKey;
+    private final Versions versions;
 
     CuckooTable(Image image, CuckooLayout layout) {
         this.image = image;
@@ -43,6 +46,9 @@ final class CuckooTable {
         this.codec = new Bucket(layout);
         this.buckets = layout.buckets();
         this.fingerprints = layout.fingerprints();
+        this.versions = layout.versions();
+        // Where each repeat takes a slot, a key must leave some room in its buckets to others.
+        this.maxEntriesOfAKey = layout.countsRepeats() ? Integer.MAX_VALUE : Math.max(4, layout.slots());
         this.maxDepth = (int) Math.round(Math.log(SEARCH_BUCKETS) / Math.log(layout.slots()));
     }
 
@@ -85,11 +91,9 @@ final class CuckooTable {
     }
 
     /** Returns 1 on a hit. A 0 means absent only if no version changed around the call. */
-    private int probe(long hash) {
-        long fingerprint = fingerprint(hash);
-        long home = home(hash);
+    private int probe(long home, long away, long fingerprint) {
         long first = read(home);
-        long second = read(other(home, fingerprint));
+        long second = read(away);
         int verdict = glance(first, second, fingerprint);
         return verdict == IN_DOUBT ? holdsEither(first, second, fingerprint) : verdict;
     }
@@ -129,19 +133,27 @@ final class CuckooTable {
         int total = found;
         for (int i = 0; i < count; i++) {
             hits[total] = first + i;
-            total += work[i + stride] == IN_DOUBT ? probe(work[i]) : (int) work[i + stride];
+            total += work[i + stride] == IN_DOUBT
+                    ? holdsEither(work[i + 2 * stride], work[i + 3 * stride], fingerprint(work[i]))
+                    : (int) work[i + stride];
         }
         return total;
     }
 
     boolean contains(long hash) {
+        long fingerprint = fingerprint(hash);
+        long home = home(hash);
+        return contains(home, other(home, fingerprint), fingerprint);
+    }
+
+    private boolean contains(long home, long away, long fingerprint) {
         if (words.isUndisturbed()) {
-            return probe(hash) != ABSENT;
+            return probe(home, away, fingerprint) != ABSENT;
         }
-        long versionAt = CuckooLayout.VERSIONS.offset(fingerprint(hash));
+        long versionAt = versions.offset(fingerprint);
         while (true) {
             long version = words.getAcquire(versionAt);
-            int hit = probe(hash);
+            int hit = probe(home, away, fingerprint);
             // One branch, which is nearly always taken, in place of an unpredictable one on the hit.
             if ((hit | Bits.oneIfZero(words.getAfterReads(versionAt) ^ version)) != 0) {
                 return hit != 0;
@@ -157,126 +169,100 @@ final class CuckooTable {
         long second = read(away);
         long useSecond = ((long) codec.size(second) - codec.size(first)) >> 63;
         long word = first ^ ((first ^ second) & useSecond);
-        boolean plain =
-                (codec.candidates(first, fingerprint) | codec.candidates(second, fingerprint) | (word & Bucket.PINNED))
+        boolean simple =
+                (codec.candidates(first, fingerprint) | codec.candidates(second, fingerprint) | (word & Bucket.FLAG))
                         == 0;
-        return (plain
-                        && codec.hasRoom(word)
-                        && replace(home ^ ((home ^ away) & useSecond), word, codec.with(word, fingerprint)))
+        return (simple
+                        && codec.hasFreeSlot(word)
+                        && replace(home ^ ((home ^ away) & useSecond), word, codec.withEntry(word, fingerprint)))
                 || addSlowly(home, away, fingerprint);
     }
 
     private boolean addSlowly(long home, long away, long fingerprint) {
+        boolean usePinned = false;
         while (true) {
             words.beginRead();
-            long first = read(home);
-            long second = read(away);
+            long first = readSound(home);
+            long second = readSound(away);
             if (holdsPinned(first, fingerprint) || holdsPinned(second, fingerprint)) {
                 return true;
             }
-            int copies = codec.copies(first, fingerprint) + (away == home ? 0 : codec.copies(second, fingerprint));
-            boolean useSecond = !codec.hasRoom(first) || (Bucket.isPinned(first) && codec.hasRoom(second));
-            long word = useSecond ? second : first;
-            if (copies < MAX_COPIES && codec.hasRoom(word)) {
-                if (replace(useSecond ? away : home, word, codec.with(word, fingerprint))) {
+            if (codec.entriesOf(first, fingerprint) + codec.entriesOf(second, fingerprint) >= maxEntriesOfAKey) {
+                return false;
+            }
+            boolean fitsFirst = fits(first, fingerprint, 1, usePinned);
+            boolean fitsSecond = fits(second, fingerprint, 1, usePinned);
+            if (fitsFirst || fitsSecond) {
+                // A repeat joins its entry if it can, where it may need no further slot.
+                boolean useSecond = !fitsFirst || (fitsSecond && codec.holds(second, fingerprint));
+                long word = useSecond ? second : first;
+                if (replace(useSecond ? away : home, word, codec.plus(word, fingerprint, 1))) {
                     return true;
                 }
-            } else if (copies >= MAX_COPIES || !makeRoom(home, away, copies > 0)) {
-                if (copies == 0) {
+            } else if (!makeRoom(home, away, fingerprint, usePinned)) {
+                if (usePinned) {
                     return false;
                 }
-                pin(codec.holds(first, fingerprint) ? home : away);
+                usePinned = true;
             }
         }
     }
 
     private boolean holdsPinned(long word, long fingerprint) {
-        return Bucket.isPinned(word) && codec.holds(word, fingerprint);
+        return codec.isPinned(word) && codec.holds(word, fingerprint);
     }
 
-    /** Short paths come first; pinning is tried only where they fail, which distinct keys rarely bring about. */
-    private boolean makeRoom(long home, long away, boolean forRepeat) {
-        int shallow = (maxDepth + 1) / 2;
-        return search(home, away, 1, shallow, false) || (!forRepeat && search(home, away, 0, maxDepth, true));
+    private boolean fits(long word, long fingerprint, long weight, boolean usePinned) {
+        if (Bucket.isPlain(word) && weight == 1 && codec.candidates(word, fingerprint) == 0) {
+            return codec.hasFreeSlot(word);
+        }
+        return (usePinned || !codec.isPinned(word)) && codec.plus(word, fingerprint, weight) != Bucket.NO_FIT;
     }
 
-    private boolean search(long home, long away, int fromDepth, int toDepth, boolean mayPin) {
-        for (int depth = fromDepth; depth <= toDepth; depth++) {
-            if (vacate(home, depth, mayPin) || vacate(away, depth, mayPin)) {
+    /** Tries short paths first. */
+    private boolean makeRoom(long home, long away, long fingerprint, boolean usePinned) {
+        for (int depth = BRANCHING_STEP; depth <= maxDepth * BRANCHING_STEP; depth += BRANCHING_STEP) {
+            if (makeFit(home, fingerprint, 1, depth, usePinned) || makeFit(away, fingerprint, 1, depth, usePinned)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** The path lives on the call stack, and is walked backwards as the calls return. False means no move. */
-    private boolean vacate(long bucket, int depth, boolean mayPin) {
+    /**
+     * Moves other entries out of a bucket until the weight fits; a heavy entry may need several to go. The path lives
+     * on the call stack, and its moves are made from its far end as the calls return.
+     */
+    private boolean makeFit(long bucket, long fingerprint, long weight, int depth, boolean usePinned) {
         long word = read(bucket);
-        if (codec.hasRoom(word)) {
-            return mayPin || !Bucket.isPinned(word);
+        if (fits(word, fingerprint, weight, usePinned)) {
+            return true;
         }
-        if (depth == 0) {
-            return mayPin && pinDuplicates(bucket, word);
-        }
-        for (int lane = 0; lane < codec.slots && (mayPin || !Bucket.isPinned(word)); lane++) {
-            long fingerprint = codec.fingerprint(word, lane);
-            long target = other(bucket, fingerprint);
-            if (target != bucket && vacate(target, depth - 1, mayPin)) {
-                move(bucket, target, fingerprint);
-                return true;
+        int movable = depth <= 0 || (!usePinned && codec.isPinned(word)) ? 0 : Math.min(codec.slots, codec.size(word));
+        for (int lane = 0; lane < movable; lane++) {
+            long resident = codec.fingerprint(word, lane);
+            long residentWeight = codec.weightToMove(word, lane);
+            long target = other(bucket, resident);
+            if (target != bucket
+                    && resident != fingerprint
+                    && makeFit(
+                            target, resident, residentWeight, depth - (movable == 1 ? 1 : BRANCHING_STEP), usePinned)) {
+                move(bucket, target, resident, residentWeight);
+                if (fits(read(bucket), fingerprint, weight, usePinned)) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
     /** Does nothing if the path has gone stale; the caller looks again either way. */
-    private void move(long source, long target, long fingerprint) {
-        long from = readSound(source);
-        if (!codec.holds(from, fingerprint)) {
-            return;
-        }
-        boolean pinned = Bucket.isPinned(from);
-        if (pinned) {
-            pin(target);
-        }
-        long to = readSound(target);
+    private void move(long source, long target, long fingerprint, long weight) {
         Versions.yieldToCopy(control);
-        if (codec.hasRoom(to) && replace(target, to, codec.with(to, fingerprint))) {
-            announceTaking(fingerprint);
-            if (!take(source, fingerprint, pinned)) {
-                take(target, fingerprint, pinned);
-            }
-        }
-    }
-
-    private boolean pinDuplicates(long bucket, long word) {
-        for (int lane = 0; lane < codec.size(word) && !Bucket.isPinned(word); lane++) {
-            long fingerprint = codec.fingerprint(word, lane);
-            long other = other(bucket, fingerprint);
-            boolean elsewhere = other != bucket && codec.holds(read(other), fingerprint);
-            if (elsewhere || codec.copies(word, fingerprint) > 1) {
-                pin(elsewhere ? other : bucket);
-                pin(bucket);
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void pin(long bucket) {
-        long at = TABLE + bucket * Long.BYTES;
-        for (long word = words.getAcquire(at); !Bucket.isPinned(word); word = words.getAcquire(at)) {
-            long pinned = Bucket.PINNED;
-            for (int lane = 0; lane < codec.size(word); lane++) {
-                long fingerprint = codec.fingerprint(word, lane);
-                long other = other(bucket, fingerprint);
-                if (other != bucket && holdsPinned(read(other), fingerprint)) {
-                    announceTaking(fingerprint);
-                } else if (!codec.holds(pinned, fingerprint)) {
-                    pinned = codec.with(pinned, fingerprint);
-                }
-            }
-            replace(bucket, word, pinned);
+        long to = readSound(target);
+        long filled = codec.plus(to, fingerprint, weight);
+        if (filled != Bucket.NO_FIT && codec.holds(readSound(source), fingerprint) && replace(target, to, filled)) {
+            take(source, target, fingerprint, weight);
         }
     }
 
@@ -290,50 +276,57 @@ final class CuckooTable {
         long useSecond = -Bits.oneIfZero(codec.candidates(first, fingerprint));
         long word = first ^ ((first ^ second) & useSecond);
         int lane = codec.find(word, fingerprint);
-        if (lane >= 0 && !Bucket.isPinned(word)) {
+        if (lane >= 0 && Bucket.isPlain(word)) {
             announceTaking(fingerprint);
-            if (replace(home ^ ((home ^ away) & useSecond), word, codec.without(word, lane, fingerprint))) {
+            if (replace(home ^ ((home ^ away) & useSecond), word, codec.withoutEntry(word, lane, fingerprint))) {
                 return true;
             }
         }
-        return removeSlowly(hash, home, away, fingerprint);
+        return take(home, away, fingerprint, 1);
     }
 
-    private boolean removeSlowly(long hash, long home, long away, long fingerprint) {
-        while (contains(hash)) {
+    /**
+     * Takes weight from the first bucket or else the second. Other writers may be moving it between them, so this goes on
+     * for as long as the fingerprint is present; giving up would leave weight that nobody removes.
+     */
+    private boolean take(long first, long second, long fingerprint, long weight) {
+        long left = weight;
+        while (left > 0 && contains(first, second, fingerprint)) {
             announceTaking(fingerprint);
-            if (take(home, fingerprint, false)
-                    || take(away, fingerprint, false)
-                    || holdsPinned(read(home), fingerprint)
-                    || holdsPinned(read(away), fingerprint)) {
+            left = takeFrom(second, fingerprint, takeFrom(first, fingerprint, left));
+            boolean pinned = holdsPinned(read(first), fingerprint) || holdsPinned(read(second), fingerprint);
+            if (weight == Bucket.PERMANENT ? !pinned : pinned) {
                 return true;
             }
         }
-        return false;
+        return left == 0;
     }
 
     private void announceTaking(long fingerprint) {
         Versions.yieldToCopy(control);
-        words.add(CuckooLayout.VERSIONS.offset(fingerprint), 1);
+        long versionAt = versions.offset(fingerprint);
+        versions.mirror(words, versionAt, words.add(versionAt, 1));
     }
 
-    private boolean take(long bucket, long fingerprint, boolean pinned) {
-        while (true) {
+    /** Returns the weight that the bucket did not have. */
+    private long takeFrom(long bucket, long fingerprint, long weight) {
+        long left = weight;
+        while (left > 0) {
             long word = readSound(bucket);
             int lane = codec.find(word, fingerprint);
-            if (lane < 0 || Bucket.isPinned(word) != pinned) {
-                return false;
+            if (lane < 0 || codec.isPinned(word) != (weight == Bucket.PERMANENT)) {
+                break;
             }
-            if (replace(bucket, word, codec.without(word, lane, fingerprint))) {
-                return true;
-            }
+            long taken = Math.min(left, codec.weight(word, lane));
+            left -= replace(bucket, word, codec.minus(word, lane, fingerprint, taken)) ? taken : 0;
         }
+        return left;
     }
 
     long usedSlots() {
         long used = 0;
         for (long bucket = 0; bucket < buckets; bucket++) {
-            used += codec.size(read(bucket));
+            used += codec.usedSlots(read(bucket));
         }
         return used;
     }

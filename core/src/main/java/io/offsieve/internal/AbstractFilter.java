@@ -155,8 +155,8 @@ public abstract class AbstractFilter implements MembershipFilter {
         }
     }
 
-    /** A copy, writable if the kind can be, that is valid while the arena is. */
-    public final Draft copy(Arena scratch) {
+    /** A copy that is valid while the arena is. It is writable if the kind can be, and then in the newest format. */
+    public Draft copy(Arena scratch) {
         words.beginRead();
         List<MemorySegment> pieces = snapshot(scratch);
         return Draft.startingWith(image.header().sealedWith(Seal.size(pieces)).thawed(), pieces, rest -> {});

@@ -15,7 +15,7 @@ public record Draft(Header header, Consumer<MemorySegment> fill) {
         return new Draft(Header.plan(request), body -> {});
     }
 
-    static Draft startingWith(Header header, List<MemorySegment> pieces, Consumer<MemorySegment> fillRest) {
+    public static Draft startingWith(Header header, List<MemorySegment> pieces, Consumer<MemorySegment> fillRest) {
         return new Draft(header, body -> {
             MemorySegment rest = body;
             for (MemorySegment piece : pieces) {

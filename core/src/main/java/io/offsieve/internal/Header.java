@@ -27,7 +27,7 @@ public record Header(Request request, Layout layout, long bodyBytes, boolean sea
     public static final int TRAILER_BYTES = 8;
     public static final int GEOMETRY_FIELDS = 6;
 
-    private static final int VERSION = 1;
+    private static final int NEWEST_VERSION = 2;
     private static final int RAPIDHASH_V3 = 1;
     private static final int SEALED = 1;
     private static final int NOTES_BYTES_AT = 112;
@@ -84,7 +84,7 @@ public record Header(Request request, Layout layout, long bodyBytes, boolean sea
     public byte[] encode() {
         byte[] notes = request.notes().encode();
         byte[] bytes = new byte[bodyOffset()];
-        ByteBuffer out = view(bytes).putLong(MAGIC).putShort((short) VERSION);
+        ByteBuffer out = view(bytes).putLong(MAGIC).putShort((short) layout.formatVersion());
         out.put((byte) request.kind().id()).put((byte) RAPIDHASH_V3).putInt(sealed ? SEALED : 0);
         out.putLong(request.seed()).putLong(request.keys()).putDouble(request.rate());
         out.putLong(request.windowMillis()).putLong(request.parameter()).putLong(bodyBytes);
@@ -104,7 +104,7 @@ public record Header(Request request, Layout layout, long bodyBytes, boolean sea
         }
         requireBytes(source, start.length, FIXED_BYTES);
         int version = Short.toUnsignedInt(in.getShort());
-        if (version != VERSION) {
+        if (version < 1 || version > NEWEST_VERSION) {
             throw unknown(source, "format version " + version);
         }
         long notesBytes = in.getLong(NOTES_BYTES_AT);
@@ -116,7 +116,8 @@ public record Header(Request request, Layout layout, long bodyBytes, boolean sea
 
     public static Header decode(byte[] bytes, String source) {
         requireBytes(source, bytes.length, length(bytes, source));
-        ByteBuffer in = view(bytes).position(Long.BYTES + Short.BYTES);
+        ByteBuffer in = view(bytes).position(Long.BYTES);
+        int version = in.getShort();
         if (in.getLong(CHECKSUM_AT) != checksum(bytes)) {
             throw damaged(source, "its header checksum does not match");
         }
@@ -133,7 +134,11 @@ public record Header(Request request, Layout layout, long bodyBytes, boolean sea
             long bodyBytes = in.getLong();
             long[] geometry = new long[GEOMETRY_FIELDS];
             in.asLongBuffer().get(geometry);
-            return new Header(request, Kinds.layout(request, geometry), bodyBytes, flags == SEALED);
+            Layout layout = Kinds.layout(request, version, geometry);
+            if (layout.formatVersion() != version) {
+                throw unknown(source, "format version " + version + " of a " + kind + " filter");
+            }
+            return new Header(request, layout, bodyBytes, flags == SEALED);
         } catch (IllegalArgumentException | ArithmeticException e) {
             throw damaged(source, String.valueOf(e.getMessage()));
         }

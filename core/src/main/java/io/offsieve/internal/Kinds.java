@@ -40,7 +40,7 @@ final class Kinds {
     static Layout plan(Request request) {
         return switch (request.kind()) {
             case BLOOM -> BloomLayout.plan(request, BloomLayout.BITS);
-            case COUNTING -> new CountingLayout(BloomLayout.plan(request, BloomLayout.COUNTERS));
+            case COUNTING -> CountingLayout.plan(request);
             case SCALABLE -> ScalableLayout.plan(request);
             case CUCKOO -> CuckooLayout.plan(request);
             case QUOTIENT -> QuotientLayout.plan(request);
@@ -51,13 +51,13 @@ final class Kinds {
         };
     }
 
-    static Layout layout(Request request, long[] fields) {
+    static Layout layout(Request request, int version, long[] fields) {
         return switch (request.kind()) {
             case BLOOM -> BloomLayout.of(fields);
-            case COUNTING -> new CountingLayout(BloomLayout.of(fields));
+            case COUNTING -> new CountingLayout(BloomLayout.of(fields), version);
             case SCALABLE -> new ScalableLayout(BloomLayout.of(fields));
-            case CUCKOO -> CuckooLayout.of(fields);
-            case QUOTIENT -> QuotientLayout.of(fields);
+            case CUCKOO -> CuckooLayout.of(fields, version);
+            case QUOTIENT -> QuotientLayout.of(fields, version);
             case FUSE -> FuseLayout.of(fields);
             case LEARNED -> LearnedLayout.of(fields);
             case DEDUPE, CAP -> GrantLayout.of(request, fields);

@@ -23,6 +23,11 @@ public interface Layout {
     /** Lays the kind's filter over an image that has this layout. */
     MembershipFilter attach(Image image);
 
+    /** The oldest version of the file format that has this layout. Files say it, so that older releases read what they can. */
+    default int formatVersion() {
+        return 1;
+    }
+
     default boolean grows() {
         return false;
     }

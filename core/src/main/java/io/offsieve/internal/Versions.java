@@ -11,10 +11,15 @@ import java.util.function.Predicate;
  * Striped counters by which readers notice that keys moved under them. They only rise, so an unchanged sum means
  * that none changed.
  *
+ * <p>Each counter has a mirror at the body's end, which is written after it and before any key moves. A program such as
+ * {@code cp} reads the counters first and the mirrors last. So a mirror that is ahead of its counter proves that the
+ * file is a copy during which keys moved.
+ *
  * @param stripes a power of two, from the body's start
  * @param spacing bytes from one to the next
+ * @param mirrorsAt where the mirrors start, or 0 in format 1, which has none
  */
-public record Versions(int stripes, int spacing) {
+public record Versions(int stripes, int spacing, long mirrorsAt) {
     private static final int COPY_CHUNK = 1 << 20;
     private static final long LEASE_NANOS = 200_000_000;
     private static final long PATIENCE_NANOS = 10_000_000_000L;
@@ -25,6 +30,29 @@ public record Versions(int stripes, int spacing) {
 
     public long offset(long stripe) {
         return (stripe & (stripes - 1)) * spacing;
+    }
+
+    /** Records the value that the counter at this offset has been given. */
+    public void mirror(Words words, long offset, long version) {
+        if (mirrorsAt != 0) {
+            words.set(mirrorsAt + offset, version);
+        }
+    }
+
+    /** Refuses a copy during which keys moved, unless its loss is accepted. A writer then clears the evidence. */
+    public void requireUntorn(Image image) {
+        Words words = image.body();
+        for (long offset = 0; mirrorsAt != 0 && offset < bytes(); offset += spacing) {
+            if (words.getAcquire(mirrorsAt + offset) <= words.get(offset)) {
+                continue;
+            }
+            if (!image.region().acceptsLostKeys()) {
+                throw image.mayHaveLostKeys("it was copied while it was being written");
+            }
+            if (!words.isReadOnly()) {
+                mirror(words, offset, 0);
+            }
+        }
     }
 
     /** Ordered against the reads before and after it. */
@@ -64,6 +92,9 @@ public record Versions(int stripes, int spacing) {
                     MemorySegment.copy(body.segment(), at, copy.segment(), at, Math.min(COPY_CHUNK, body.bytes() - at));
                 }
                 if (settled.test(copy) && sum(body) == before) {
+                    for (long offset = 0; offset < bytes(); offset += spacing) {
+                        mirror(copy, offset, 0);
+                    }
                     return copy;
                 }
             }

@@ -140,11 +140,13 @@ public final class Words {
     }
 
     /**
-     * A store that the compiler keeps in program order. That is all a journal needs to outlive a kill, since the
-     * processor completes every store that it has begun.
+     * A store that follows every earlier store and precedes every later one. A journal needs the compiler to keep that
+     * order so as to outlive a kill, and the processor to keep it so that readers can follow.
      */
-    public void setInProgramOrder(long offset, long value) {
-        ATOMIC.setOpaque(segment, offset, value);
+    public void setBetweenStores(long offset, long value) {
+        VarHandle.storeStoreFence();
+        set(offset, value);
+        VarHandle.storeStoreFence();
     }
 
     /** Replaces a value that the caller has just read; a sole writer cannot have been overtaken. */
@@ -207,13 +209,14 @@ public final class Words {
         } while ((seen & ~mask) != 0 && !replace(offset, seen, seen & mask));
     }
 
-    /** Adds, ordered against the stores before and after it. */
-    public void add(long offset, long delta) {
+    /** Adds, ordered against the stores before and after it, and returns the sum. */
+    public long add(long offset, long delta) {
         if (atomic) {
-            long _ = (long) ATOMIC.getAndAdd(segment, offset, delta);
-        } else {
-            setOrdered(offset, get(offset) + delta);
+            return (long) ATOMIC.getAndAdd(segment, offset, delta) + delta;
         }
+        long sum = get(offset) + delta;
+        setOrdered(offset, sum);
+        return sum;
     }
 
     /** Faults in every page, for writing too where the handle may write. */

@@ -6,7 +6,7 @@ import java.lang.invoke.VarHandle;
 /**
  * Changes the slots, one writer at a time, so that another can finish the change if this one dies.
  *
- * <p>A change opens, closes or overwrites one slot. It is first written to the journal, and carried out from there
+ * <p>A change opens or closes one slot, or overwrites a few. It is first written to the journal, and carried out from there
  * alone. Shifting goes block by block, towards the block that has not been touched yet; each block is saved to the
  * journal and rewritten from that copy, so the step can be repeated. All else sets absolute values. Recovery is
  * thus the ordinary code, run again.
@@ -16,13 +16,13 @@ import java.lang.invoke.VarHandle;
  * quotient passes through its home block.
  */
 final class Editor {
-    private static final long ACTION = QuotientLayout.VERSIONS.bytes();
-    private static final long QUOTIENT = ACTION + 8;
-    private static final long SLOT = ACTION + 16;
-    private static final long LAST = ACTION + 24;
+    private static final long ACTION = QuotientLayout.JOURNAL_AT;
+    static final long QUOTIENT = ACTION + 8;
+    static final long SLOT = ACTION + 16;
+    static final long LAST = ACTION + 24;
     private static final long VALUE = ACTION + 32;
     /** Twice the blocks shifted, plus one if the next is saved. */
-    private static final long PROGRESS = ACTION + 40;
+    static final long PROGRESS = ACTION + 40;
 
     static final long SAVED_BLOCK = ACTION + 48;
 
@@ -42,8 +42,8 @@ final class Editor {
         this.words = slots.words;
     }
 
-    static long versionAt(long quotient) {
-        return QuotientLayout.VERSIONS.offset(quotient >>> STRIPE_SHIFT);
+    long versionAt(long quotient) {
+        return slots.versions.offset(quotient >>> STRIPE_SHIFT);
     }
 
     /** Returns false if there is no room; a count above 1 may then be added in part. */
@@ -59,21 +59,7 @@ final class Editor {
             }
             left--;
         }
-        while (left > 0) {
-            long last = slots.lastSlot(entry);
-            if (slots.isSaturated(entry, last)) {
-                return true;
-            }
-            long room = last == entry ? 0 : slots.maxValue - slots.value(last);
-            long step = Math.min(left, room == 0 ? slots.maxValue + 1 : room);
-            if (room > 0) {
-                apply(OVERWRITE, quotient, last, last, slots.value(last) + step);
-            } else if (!open(quotient, last + 1, step - 1, IS_COUNTER | endsRun(last))) {
-                return false;
-            }
-            left -= step;
-        }
-        return true;
+        return left == 0 || slots.repeats.add(this, quotient, entry, left);
     }
 
     boolean remove(long fingerprint) {
@@ -82,13 +68,22 @@ final class Editor {
             return false;
         }
         long quotient = fingerprint >>> slots.width;
-        long last = slots.lastSlot(entry);
-        if (last == entry || slots.value(last) == 0) {
-            close(quotient, last);
-        } else if (!slots.isSaturated(entry, last)) {
-            apply(OVERWRITE, quotient, last, last, slots.value(last) - 1);
+        if (slots.lastSlot(entry) == entry) {
+            close(quotient, entry);
+        } else {
+            slots.repeats.remove(this, quotient, entry);
         }
         return true;
+    }
+
+    /** Opens a counter after a slot, or returns false if there is no room. */
+    boolean openCounter(long quotient, long after, long value) {
+        return open(quotient, after + 1, value, IS_COUNTER | endsRun(after));
+    }
+
+    /** Writes a number into a range of slots, a digit in each, lowest first. */
+    void overwrite(long quotient, long first, long last, long number) {
+        apply(OVERWRITE, quotient, first, last, number);
     }
 
     private int endsRun(long slot) {
@@ -109,7 +104,7 @@ final class Editor {
         return true;
     }
 
-    private void close(long quotient, long slot) {
+    void close(long quotient, long slot) {
         // Later runs move up, as far as the first that is at home.
         long stop = slot + 1;
         for (long taken; (taken = slots.endOfRuns(stop - 1)) > stop; ) {
@@ -124,12 +119,19 @@ final class Editor {
         words.set(LAST, last);
         words.set(VALUE, value);
         words.set(PROGRESS, 0);
-        words.setInProgramOrder(ACTION, action);
+        words.setBetweenStores(ACTION, action);
         carryOut(action, quotient, slot, last, value, 0);
     }
 
     boolean hasUnfinishedChange() {
         return words.get(ACTION) != 0;
+    }
+
+    /** Whether the journal's change touches a quotient's block. It holds for as long as that block's version stands. */
+    boolean isChangingBlockOf(long quotient) {
+        return hasUnfinishedChange()
+                && words.get(QUOTIENT) >>> 6 <= quotient >>> 6
+                && quotient >>> 6 <= words.get(LAST) >>> 6;
     }
 
     /** Returns false if the journal makes no sense. */
@@ -155,8 +157,9 @@ final class Editor {
     private void carryOut(int action, long quotient, long slot, long last, long value, long progress) {
         setVersions(quotient, last, 0);
         VarHandle.storeStoreFence();
+        mirrorVersions(quotient, last);
         boolean opening = (action & OPEN) != 0;
-        if (last > slot) {
+        if (last > slot && (action & OVERWRITE) == 0) {
             shift(opening, opening ? slot + 1 : slot, opening ? last : last - 1, progress);
         }
         if ((action & CLOSE) != 0) {
@@ -171,7 +174,9 @@ final class Editor {
             boolean starts = (action & STARTS_RUN) != 0;
             setFlag(starts ? Slots.OCCUPIED : Slots.RUN_END, starts ? quotient : slot - 1, starts);
         } else {
-            setField(slots.valueAt(slot), slots.maxValue, value);
+            for (long digit = slot, rest = value; digit <= last; digit++, rest >>>= slots.width) {
+                setField(slots.valueAt(digit), slots.maxValue, rest);
+            }
         }
         for (long first = (quotient | 63) + 1; first <= last; first += Long.SIZE) {
             setField(
@@ -179,12 +184,20 @@ final class Editor {
         }
         VarHandle.storeStoreFence();
         setVersions(quotient, last, 1);
-        words.setInProgramOrder(ACTION, 0);
+        words.setBetweenStores(ACTION, 0);
+        mirrorVersions(quotient, last);
+    }
+
+    private void mirrorVersions(long from, long to) {
+        for (long at = from >>> STRIPE_SHIFT; at <= to >>> STRIPE_SHIFT; at++) {
+            long offset = slots.versions.offset(at);
+            slots.versions.mirror(words, offset, words.get(offset));
+        }
     }
 
     private void setVersions(long from, long to, int pastOdd) {
         for (long at = from >>> STRIPE_SHIFT; at <= to >>> STRIPE_SHIFT; at++) {
-            long offset = QuotientLayout.VERSIONS.offset(at);
+            long offset = slots.versions.offset(at);
             words.set(offset, (words.get(offset) | 1) + pastOdd);
         }
     }
@@ -199,14 +212,14 @@ final class Editor {
                 for (int at = Slots.RUN_END; at < slots.blockBytes; at += Long.BYTES) {
                     words.set(SAVED_BLOCK + at, words.get(block + at));
                 }
-                words.setInProgramOrder(PROGRESS, 2 * step + 1);
+                words.setBetweenStores(PROGRESS, 2 * step + 1);
             }
             int low = (int) Math.max(0, from - first);
             int high = (int) Math.min(63, to - first) + 1;
             shiftPlane(up, block, Slots.RUN_END, 1, low, high);
             shiftPlane(up, block, Slots.COUNTER, 1, low, high);
             shiftPlane(up, block, Slots.REMAINDERS, slots.width, low, high);
-            words.setInProgramOrder(PROGRESS, 2 * step + 2);
+            words.setBetweenStores(PROGRESS, 2 * step + 2);
         }
     }
 

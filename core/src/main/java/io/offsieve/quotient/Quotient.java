@@ -1,5 +1,6 @@
 package io.offsieve.quotient;
 
+import io.offsieve.FilterFileException;
 import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
@@ -12,7 +13,6 @@ import io.offsieve.internal.Image;
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Mix;
 import io.offsieve.internal.Request;
-import io.offsieve.internal.Versions;
 import io.offsieve.internal.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -22,12 +22,13 @@ import java.util.function.LongPredicate;
 /**
  * A {@link QuotientFilter}: {@link Slots} that one {@link Editor} at a time changes, read optimistically.
  *
- * <p>A reader that keeps finding its stripe in mid-change, as beside a paused or dead writer, answers "present"
- * rather than wait. That is a false positive at worst.
+ * <p>A reader retries while its part of the table changes. If one change lasts, it reads past it, as
+ * {@link StalledChange} describes. So its answers are exact whatever the writers do.
  */
 final class Quotient extends AbstractRemovableFilter implements QuotientFilter, Derivable {
-    private static final int READ_ATTEMPTS = 4096;
-    private static final Versions VERSIONS = QuotientLayout.VERSIONS;
+    // A running writer finishes most changes within this many spins, and nearly all within the second number.
+    private static final int SPINS_BEFORE_READING_JOURNAL = 64;
+    private static final int SPINS_BEFORE_COPYING = 1024;
 
     private final QuotientLayout layout;
     private final long fingerprints;
@@ -43,6 +44,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
         this.slots = new Slots(words, layout);
         this.editor = new Editor(slots);
         this.turn = new Turn(image);
+        slots.versions.requireUntorn(image);
         if (!words.isReadOnly() && editor.hasUnfinishedChange() && turn.tryTake()) {
             try {
                 recover(editor);
@@ -54,8 +56,12 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
 
     private void recover(Editor interrupted) {
         if (interrupted.hasUnfinishedChange() && !interrupted.finishChange()) {
-            throw image.damaged("its journal is out of range");
+            throw senselessJournal();
         }
+    }
+
+    private FilterFileException senselessJournal() {
+        return image.damaged("its journal is out of range");
     }
 
     private long fingerprint(long hash) {
@@ -79,19 +85,35 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
     private long read(long hash, boolean exact) {
         words.beginRead();
         long fingerprint = fingerprint(hash);
-        long versionAt = Editor.versionAt(fingerprint >>> slots.width);
-        for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+        long versionAt = editor.versionAt(fingerprint >>> slots.width);
+        long version = words.getAcquire(versionAt);
+        long count = exact ? slots.count(fingerprint) : ~slots.find(fingerprint) >>> 63;
+        return words.getAfterReads(versionAt) == (version & ~1L) ? count : countBesideWriter(fingerprint, versionAt);
+    }
+
+    private long countBesideWriter(long fingerprint, long versionAt) {
+        long previous = 0;
+        for (int spins = 0; ; Thread.onSpinWait()) {
             long version = words.getAcquire(versionAt);
-            if ((version & 1) == 0) {
-                long entry = slots.find(fingerprint);
-                long count = entry < 0 ? 0 : exact ? slots.count(entry) : 1;
-                if (words.getAfterReads(versionAt) == version) {
-                    return count;
-                }
+            spins = version == previous ? spins + 1 : 0;
+            previous = version;
+            long count;
+            if ((version & 1) == 0
+                    || (spins >= SPINS_BEFORE_READING_JOURNAL
+                            && !editor.isChangingBlockOf(fingerprint >>> slots.width))) {
+                count = slots.count(fingerprint);
+            } else if (spins >= SPINS_BEFORE_COPYING) {
+                count = StalledChange.count(slots, layout, fingerprint);
+            } else {
+                continue;
             }
-            Thread.onSpinWait();
+            if (count != StalledChange.MOVED_ON && words.getAfterReads(versionAt) == version) {
+                if (count == StalledChange.SENSELESS) {
+                    throw senselessJournal();
+                }
+                return count;
+            }
         }
-        return Long.MAX_VALUE;
     }
 
     @Override
@@ -134,13 +156,13 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
     @Override
     protected int selectStage(long[] hashes, int count, int first, int[] hits, int found) {
         prefetch(hashes, count);
-        long versions = VERSIONS.sum(words);
+        long versions = slots.versions.sum(words);
         int total = found;
         for (int i = 0; i < count; i++) {
             hits[total] = first + i;
             total += (int) (~slots.find(fingerprint(hashes[i])) >>> 63);
         }
-        return VERSIONS.allEven(words) && VERSIONS.sum(words) == versions
+        return slots.versions.allEven(words) && slots.versions.sum(words) == versions
                 ? total
                 : selectOneByOne(contains, hashes, count, first, hits, found);
     }
@@ -161,13 +183,13 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
             return slots;
         }
         // Odd versions with nothing changing mean a dead or paused writer, whose change the copy can finish.
-        Words copy = VERSIONS.stableCopy(
+        Words copy = slots.versions.stableCopy(
                 image,
                 scratch,
-                taken -> VERSIONS.allEven(taken) || taken.segment().mismatch(words.segment()) < 0);
+                taken -> slots.versions.allEven(taken) || taken.segment().mismatch(words.segment()) < 0);
         Slots settled = new Slots(copy, layout);
         Editor copyEditor = new Editor(settled);
-        if (!VERSIONS.allEven(copy)) {
+        if (!slots.versions.allEven(copy)) {
             recover(copyEditor);
         }
         copyEditor.forgetChange();
@@ -204,9 +226,19 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
         Request old = image.request();
         double rate = old.parameter() > 0 ? old.rate() : Math.min(2 * old.rate(), Math.nextDown(1.0));
         Request request = old.resized(old.kind(), 2 * old.keys(), rate).withParameter(Math.max(0, old.parameter() - 1));
-        QuotientLayout doubled = new QuotientLayout(2 * layout.quotients(), layout.remainderBits() - 1);
-        return new Draft(Header.of(request, doubled), body -> {
-            Editor target = new Editor(new Slots(new Words(body, Access.SINGLE_THREAD), doubled));
+        return refilled(request, new QuotientLayout(2 * layout.quotients(), layout.remainderBits() - 1, 2));
+    }
+
+    @Override
+    public Draft copy(Arena scratch) {
+        return layout.formatVersion() == 1
+                ? refilled(image.request(), new QuotientLayout(layout.quotients(), layout.remainderBits(), 2))
+                : super.copy(scratch);
+    }
+
+    private Draft refilled(Request request, QuotientLayout changed) {
+        return new Draft(Header.of(request, changed), body -> {
+            Editor target = new Editor(new Slots(new Words(body, Access.SINGLE_THREAD), changed));
             try (Arena scratch = Arena.ofConfined()) {
                 settled(scratch).forEach((fingerprint, count, used) -> {
                     if (!target.add(fingerprint, count)) {

@@ -7,12 +7,13 @@ import io.offsieve.internal.Request;
 import io.offsieve.internal.Versions;
 
 /**
- * Version stripes, a journal, each block's spill, and the blocks; see {@link Slots}.
+ * Version stripes, a journal, each block's spill, the blocks, and the stripes' mirrors; see {@link Slots}.
  *
  * @param quotients the home slots, any number of them
  */
-public record QuotientLayout(long quotients, int remainderBits) implements Layout {
-    static final Versions VERSIONS = new Versions(32, Long.BYTES);
+public record QuotientLayout(long quotients, int remainderBits, int formatVersion) implements Layout {
+    private static final int VERSION_STRIPES = 32;
+    static final long JOURNAL_AT = (long) VERSION_STRIPES * Long.BYTES;
     static final double RATED_LOAD = 0.96;
     static final int MIN_REMAINDER_BITS = 2;
 
@@ -24,8 +25,8 @@ public record QuotientLayout(long quotients, int remainderBits) implements Layou
         Layout.require("quotients", quotients, 1, Math.min(MAX_BYTES * 2, Long.MAX_VALUE >>> remainderBits));
     }
 
-    public static QuotientLayout of(long[] fields) {
-        return new QuotientLayout(fields[0], Math.toIntExact(fields[1]));
+    public static QuotientLayout of(long[] fields, int formatVersion) {
+        return new QuotientLayout(fields[0], Math.toIntExact(fields[1]), formatVersion);
     }
 
     public static QuotientLayout plan(Request request) {
@@ -35,7 +36,7 @@ public record QuotientLayout(long quotients, int remainderBits) implements Layou
         for (int bits = 6 + (int) request.parameter(); bits <= 56; bits++) {
             double quotients = Math.ceil(request.keys() * Math.max(1 / RATED_LOAD, 1 / rate / (1L << bits)));
             if (quotients <= Math.min(MAX_BYTES * 2, Long.MAX_VALUE >>> bits)) {
-                QuotientLayout layout = new QuotientLayout((long) quotients, bits);
+                QuotientLayout layout = new QuotientLayout((long) quotients, bits, 2);
                 best = best == null || layout.bodyBytes() < best.bodyBytes() ? layout : best;
             }
         }
@@ -72,9 +73,17 @@ public record QuotientLayout(long quotients, int remainderBits) implements Layou
     }
 
     /** Four spare words follow the last block, for reads that run past it. */
+    private long blocksEnd() {
+        return Layout.wholeLines(blocksAt() + blocks() * blockBytes() + 4 * Long.BYTES);
+    }
+
+    Versions versions() {
+        return new Versions(VERSION_STRIPES, Long.BYTES, formatVersion == 1 ? 0 : blocksEnd());
+    }
+
     @Override
     public long bodyBytes() {
-        return Layout.wholeLines(blocksAt() + blocks() * blockBytes() + 4 * Long.BYTES);
+        return blocksEnd() + (formatVersion == 1 ? 0 : versions().bytes());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.offsieve.quotient;
 
 import io.offsieve.internal.Bits;
+import io.offsieve.internal.Versions;
 import io.offsieve.internal.Words;
 
 /**
@@ -12,7 +13,7 @@ import io.offsieve.internal.Words;
  *
  * The entries of one quotient form a run, in no order, and runs lie in order of quotient, none before its home slot.
  * A block's spill is the number of its first slots that runs of earlier blocks take. Slots flagged as counters
- * follow an entry and each add their value plus one to its count of 1; so every change touches a single slot.
+ * follow an entry and count its repeats; see {@link RepeatCounters}.
  *
  * <p>Readers may see a half-made change, and learn it afterwards. So no content leads out of bounds or into a loop.
  */
@@ -21,7 +22,8 @@ final class Slots {
     static final int RUN_END = 8;
     static final int COUNTER = 16;
     static final int REMAINDERS = 24;
-    static final int MAX_COUNTERS = 16;
+    // As many digits as a long has at the narrowest remainder.
+    private static final int MAX_COUNTERS = Long.SIZE / QuotientLayout.MIN_REMAINDER_BITS;
     static final int MAX_SPILL = 0xFFFF;
 
     final Words words;
@@ -29,6 +31,8 @@ final class Slots {
     final long maxValue;
     final long end;
     final int blockBytes;
+    final Versions versions;
+    final RepeatCounters repeats;
     private final long blocksAt;
     private final long spillsAt;
 
@@ -40,6 +44,8 @@ final class Slots {
         this.blockBytes = layout.blockBytes();
         this.blocksAt = layout.blocksAt();
         this.spillsAt = layout.spillsAt();
+        this.versions = layout.versions();
+        this.repeats = RepeatCounters.of(this, layout);
     }
 
     long blockAt(long slot) {
@@ -111,17 +117,9 @@ final class Slots {
         return last;
     }
 
-    boolean isSaturated(long entry, long last) {
-        return last - entry == MAX_COUNTERS && value(last) == maxValue;
-    }
-
-    /** All counters but the last are full. */
-    long count(long entry) {
-        long last = lastSlot(entry);
-        if (last == entry) {
-            return 1;
-        }
-        return isSaturated(entry, last) ? Long.MAX_VALUE : 2 + ((last - entry - 1) << width) + value(last);
+    long count(long fingerprint) {
+        long entry = find(fingerprint);
+        return entry < 0 ? 0 : repeats.count(entry);
     }
 
     long touch(long fingerprint) {
@@ -141,7 +139,7 @@ final class Slots {
                 slot = Math.max(slot, quotient);
                 for (long runEnd = endOfRuns(quotient), next; slot < runEnd; slot = next) {
                     next = lastSlot(slot) + 1;
-                    visitor.visit(quotient << width | value(slot), count(slot), next - slot);
+                    visitor.visit(quotient << width | value(slot), repeats.count(slot), next - slot);
                 }
             }
         }

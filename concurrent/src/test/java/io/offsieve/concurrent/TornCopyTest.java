@@ -1,0 +1,47 @@
+package io.offsieve.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.offsieve.MembershipFilter;
+import io.offsieve.RemovableFilter;
+import io.offsieve.SizedSpec;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A copy whose header was read while the file had no writer, put back over the very same file. */
+class TornCopyTest {
+    @ParameterizedTest
+    @EnumSource(names = {"CUCKOO", "QUOTIENT"})
+    void aCopyDuringWhichKeysMovedIsRefusedUntilItsLossIsAccepted(Subject kind, @TempDir Path directory)
+            throws IOException {
+        Path file = directory.resolve("filter");
+        Storage storage = OffHeap.file(file);
+        SizedSpec<?, ?> spec = kind.spec(10_000, 0.001);
+        kind.filled(10_000, 0.001, storage).close();
+        byte[] before = Files.readAllBytes(file);
+        try (RemovableFilter filter = (RemovableFilter) Filters.open(spec, storage)) {
+            filter.remove(0);
+        }
+        byte[] torn = Files.readAllBytes(file);
+        System.arraycopy(before, 0, torn, 0, torn.length / 2);
+        Files.write(file, torn);
+
+        assertThatThrownBy(() -> Filters.openReadOnly(storage))
+                .hasMessageContaining("copied while it was being written");
+        assertThatThrownBy(() -> Filters.open(spec, storage)).hasMessageContaining("may have lost keys");
+        try (MembershipFilter accepted = Filters.openReadOnly(storage.acceptingLostKeys())) {
+            Filters.copy(accepted, OffHeap.memory()).close();
+        }
+        Filters.open(spec, storage.acceptingLostKeys()).close();
+        try (MembershipFilter filter = Filters.open(spec, storage)) {
+            assertThat(Checks.hits(filter, 1, 10_000, key -> key)).isEqualTo(9_999);
+        }
+    }
+}

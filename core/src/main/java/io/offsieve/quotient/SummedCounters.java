@@ -1,0 +1,47 @@
+package io.offsieve.quotient;
+
+/**
+ * The counters of format 1. Each adds its value plus one to the entry's count of 1, and all but the last are full.
+ * Sixteen full counters mean that the count is no longer known, so the entry stays.
+ */
+record SummedCounters(Slots slots) implements RepeatCounters {
+    private static final int MOST = 16;
+
+    private boolean isUnknown(long entry, long last) {
+        return last - entry >= MOST && slots.value(last) == slots.maxValue;
+    }
+
+    @Override
+    public long count(long entry) {
+        long last = slots.lastSlot(entry);
+        if (last == entry) {
+            return 1;
+        }
+        return isUnknown(entry, last) ? Long.MAX_VALUE : 2 + ((last - entry - 1) << slots.width) + slots.value(last);
+    }
+
+    @Override
+    public boolean add(Editor editor, long quotient, long entry, long repeats) {
+        for (long left = repeats, last; left > 0 && !isUnknown(entry, last = slots.lastSlot(entry)); ) {
+            long room = last == entry ? 0 : slots.maxValue - slots.value(last);
+            long step = Math.min(left, room == 0 ? slots.maxValue + 1 : room);
+            if (room > 0) {
+                editor.overwrite(quotient, last, last, slots.value(last) + step);
+            } else if (!editor.openCounter(quotient, last, step - 1)) {
+                return false;
+            }
+            left -= step;
+        }
+        return true;
+    }
+
+    @Override
+    public void remove(Editor editor, long quotient, long entry) {
+        long last = slots.lastSlot(entry);
+        if (slots.value(last) == 0) {
+            editor.close(quotient, last);
+        } else if (!isUnknown(entry, last)) {
+            editor.overwrite(quotient, last, last, slots.value(last) - 1);
+        }
+    }
+}
