@@ -39,6 +39,11 @@
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.22.3</version>
+    </dependency>
   </dependencies>
 
   <build>

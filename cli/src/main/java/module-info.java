@@ -4,11 +4,20 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.offsieve.cli {
     requires io.offsieve.concurrent;
+    requires com.fasterxml.jackson.jr.ob;
     requires de.siegmar.fastcsv;
     requires info.picocli;
     requires me.tongfei.progressbar;
     requires org.apache.commons.io;
 
     opens io.offsieve.cli to
+            info.picocli;
+    opens io.offsieve.cli.command to
+            info.picocli;
+    opens io.offsieve.cli.demo to
+            info.picocli;
+    opens io.offsieve.cli.input to
+            info.picocli;
+    opens io.offsieve.cli.option to
             info.picocli;
 }

@@ -2,7 +2,21 @@ package io.offsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.offsieve.MembershipFilter;
+import io.offsieve.cli.command.AddCommand;
+import io.offsieve.cli.command.BuildCommand;
+import io.offsieve.cli.command.CreateCommand;
+import io.offsieve.cli.command.DedupeCommand;
+import io.offsieve.cli.command.InfoCommand;
+import io.offsieve.cli.command.MergeCommand;
+import io.offsieve.cli.command.PlanCommand;
+import io.offsieve.cli.command.QueryCommand;
+import io.offsieve.cli.command.RemoveCommand;
+import io.offsieve.cli.command.SealCommand;
+import io.offsieve.cli.command.Shutdown;
+import io.offsieve.cli.command.Subcommand;
+import io.offsieve.cli.command.VerifyCommand;
+import io.offsieve.cli.demo.DemoCommand;
+import io.offsieve.cli.output.Terminal;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,9 +40,10 @@ import picocli.CommandLine.Command;
             "",
             "Exit status: 0 on success, 1 when query selects no line, 2 on any error."
         })
-public final class Main {
+public final class Main implements Subcommand.Parent {
     static final int FAILURE = 2;
 
+    /** Every command, in the order in which the help lists them. */
     private static final Map<String, Class<?>> COMMANDS = new LinkedHashMap<>();
 
     static {
@@ -46,12 +61,15 @@ public final class Main {
         COMMANDS.put("merge", MergeCommand.class);
     }
 
-    private static volatile boolean ending;
-
-    final Terminal terminal;
+    private final Terminal terminal;
 
     private Main(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    @Override
+    public Terminal terminal() {
+        return terminal;
     }
 
     /** Runs one command and exits with its status. */
@@ -88,17 +106,8 @@ public final class Main {
         }
     }
 
-    /** A long pipe usually ends by a signal. Left open, its file would be distrusted after the next reboot. */
-    static <F extends MembershipFilter> F closedOnSignal(F filter) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            ending = true;
-            filter.close();
-        }));
-        return filter;
-    }
-
     private static int fail(Terminal terminal, String message) {
-        if (!ending) {
+        if (!Shutdown.hasBegun()) {
             terminal.err().println("offsieve: " + message.replaceAll("\\R", " "));
         }
         return FAILURE;

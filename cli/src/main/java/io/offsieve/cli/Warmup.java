@@ -2,6 +2,7 @@ package io.offsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.cli.output.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

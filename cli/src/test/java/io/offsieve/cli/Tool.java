@@ -3,6 +3,7 @@ package io.offsieve.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsieve.cli.output.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,9 +18,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs the command line in this JVM, on files in one directory. */
-record Tool(Path directory) {
-    record Result(int status, String out, String err) {
-        void assertFails(String... phrases) {
+public record Tool(Path directory) {
+    public record Result(int status, String out, String err) {
+        public void assertFails(String... phrases) {
             assertThat(status).as(err).isEqualTo(2);
             assertThat(err)
                     .startsWith("offsieve: ")
@@ -28,7 +29,7 @@ record Tool(Path directory) {
                     .doesNotContain("Exception");
         }
 
-        String succeeded() {
+        public String succeeded() {
             assertThat(status).as(err).isZero();
             return out;
         }
@@ -43,22 +44,22 @@ record Tool(Path directory) {
                 .toArray(String[]::new);
     }
 
-    Result run(String command) {
+    public Result run(String command) {
         return run(command, "");
     }
 
-    Result run(String command, String stdin) {
+    public Result run(String command, String stdin) {
         return run(command, new ByteArrayInputStream(stdin.getBytes(UTF_8)));
     }
 
-    Result run(String command, InputStream stdin) {
+    public Result run(String command, InputStream stdin) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Main.run(new Terminal(stdin, out, new PrintStream(err, true, UTF_8), ""), words(command));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 
-    Process start(String command) throws IOException {
+    public Process start(String command) throws IOException {
         List<String> line = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
@@ -68,15 +69,15 @@ record Tool(Path directory) {
         return new ProcessBuilder(line).start();
     }
 
-    void write(String name, String text) throws IOException {
+    public void write(String name, String text) throws IOException {
         Files.writeString(directory.resolve(name), text);
     }
 
-    byte[] bytes(String name) throws IOException {
+    public byte[] bytes(String name) throws IOException {
         return Files.readAllBytes(directory.resolve(name));
     }
 
-    static String lines(int from, int to) {
+    public static String lines(int from, int to) {
         return IntStream.range(from, to).mapToObj(i -> "line-" + i + "\n").collect(Collectors.joining());
     }
 }

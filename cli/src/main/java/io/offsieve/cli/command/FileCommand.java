@@ -1,0 +1,33 @@
+package io.offsieve.cli.command;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.FilterInfo;
+import io.offsieve.MembershipFilter;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
+import java.nio.file.Path;
+import picocli.CommandLine.Parameters;
+
+/** A command whose first argument is a filter file. */
+abstract class FileCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "FILE", description = "The filter file.")
+    Path file;
+
+    /** Opens the file for writing, if it is of a kind that can do what the command asks. */
+    final <F extends MembershipFilter> F openFor(String verb, Class<F> type) {
+        try {
+            return Shutdown.closes(Filters.open(type, OffHeap.file(file)));
+        } catch (IllegalArgumentException | FilterFileException e) {
+            try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
+                FilterInfo info = filter.info();
+                if (info.sealed() || !type.isInstance(filter)) {
+                    throw new IllegalArgumentException(
+                            "cannot " + verb + " " + file + ": it is a " + (info.sealed() ? "sealed " : "")
+                                    + info.kind() + " filter",
+                            e);
+                }
+            }
+            throw e;
+        }
+    }
+}

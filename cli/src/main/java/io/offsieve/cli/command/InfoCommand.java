@@ -1,0 +1,71 @@
+package io.offsieve.cli.command;
+
+import io.offsieve.FilterInfo;
+import io.offsieve.FilterStats;
+import io.offsieve.FrequencyCap;
+import io.offsieve.LearnedFilter;
+import io.offsieve.MembershipFilter;
+import io.offsieve.ScalableBloomFilter;
+import io.offsieve.cli.output.Json;
+import io.offsieve.cli.output.Progress;
+import io.offsieve.cli.output.Units;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Describe a filter, and scan it for its fill and present rate.",
+        footer = "  offsieve info seen.osv --json")
+public final class InfoCommand extends FileCommand {
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+    private final StringJoiner text = new StringJoiner("\n");
+
+    @Override
+    public Integer call() throws IOException {
+        try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
+            FilterInfo info = filter.info();
+            FilterStats stats = Progress.during(terminal(), "scanning", filter::computeStats);
+            show("kind", "kind", info.kind().toString(), Object::toString);
+            show("keys", "capacity", info.keys(), Units::count);
+            show("fpp", "requested rate", info.falsePositiveRate(), Units::rate);
+            show("bytes", "size", info.bytes(), Units::bytes);
+            show("sealed", "sealed", info.sealed(), Object::toString);
+            show("seed", "seed", info.seed(), Object::toString);
+            show("recipe", "key recipe", info.recipe().toString(), Object::toString);
+            show("layout", "layout", info.layout(), Object::toString);
+            if (!info.window().isZero()) {
+                show("windowMillis", "window", info.window().toMillis(), millis -> Units.count(millis) + " ms");
+            }
+            if (filter instanceof FrequencyCap cap) {
+                show("maxLimit", "highest limit", cap.maxLimit(), Object::toString);
+            }
+            if (filter instanceof ScalableBloomFilter scalable) {
+                show("stages", "stages", scalable.stages(), Object::toString);
+            }
+            show("fill", "fill", stats.fill(), Units::rate);
+            show("estimatedKeys", "estimated keys", stats.estimatedKeys(), Units::count);
+            show("currentFpp", "present rate", stats.falsePositiveRate(), Units::rate);
+            if (filter instanceof LearnedFilter learned) {
+                show("worstCaseFpp", "worst-case rate", learned.worstCaseRate(), Units::rate);
+            }
+            show("saturated", "saturated", stats.saturated(), Object::toString);
+            show("labels", "labels", info.labels(), labels -> labels.isEmpty() ? "none" : labels.toString());
+        }
+        terminal().println(json ? Json.of(fields) : text.toString());
+        return 0;
+    }
+
+    private <T> void show(String key, String title, T value, Function<T, String> format) {
+        fields.put(key, value);
+        text.add(String.format("%-16s %s", title, format.apply(value)));
+    }
+}

@@ -1,0 +1,61 @@
+package io.offsieve.cli.command;
+
+import io.offsieve.MembershipFilter;
+import io.offsieve.MergeableFilter;
+import io.offsieve.cli.output.Progress;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Make a new filter with the keys of several bloom, counting or quotient filters of one spec.",
+        footer = "  offsieve merge week.osv monday.osv tuesday.osv")
+public final class MergeCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "OUT", description = "The new file. It must not exist.")
+    Path out;
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "IN",
+            description = "Filters to read. They are not changed.")
+    List<Path> inputs;
+
+    @Override
+    public Integer call() {
+        try (Progress progress = new Progress(
+                terminal(),
+                false,
+                "merging",
+                inputs.stream().mapToLong(in -> in.toFile().length()).sum())) {
+            OffHeap.createWhole(out, storage -> merge(storage, progress));
+        }
+        terminal().err().println("merged " + inputs.size() + " filters into " + out);
+        return 0;
+    }
+
+    private MembershipFilter merge(Storage storage, Progress progress) {
+        MergeableFilter merged = null;
+        for (Path input : inputs) {
+            try (MergeableFilter next = Filters.openReadOnly(MergeableFilter.class, OffHeap.file(input))) {
+                if (merged == null) {
+                    merged = (MergeableFilter) Filters.copy(next, storage);
+                } else {
+                    merged.union(next);
+                }
+                progress.advance(next.info().bytes());
+            } catch (RuntimeException e) {
+                if (merged != null) {
+                    merged.close();
+                }
+                throw new IllegalArgumentException("cannot merge " + input + ": " + e.getMessage(), e);
+            }
+        }
+        return Objects.requireNonNull(merged);
+    }
+}

@@ -1,0 +1,65 @@
+package io.offsieve.cli.option;
+
+import io.offsieve.FilterSpec;
+import io.offsieve.KeyRecipe;
+import io.offsieve.KeyRecipe.Form;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The options that a new filter stores: how it prepares keys, its seed and its labels. */
+public final class RecipeOptions {
+    @Option(names = "--numbers", description = "Keys are whole numbers, equal to the same long in Java.")
+    boolean numbers;
+
+    @Option(names = "--hex", description = "Keys are digests in hex, with an optional :count suffix.")
+    boolean hex;
+
+    @Option(
+            names = "--hash",
+            paramLabel = "sha1|sha256",
+            description = "The list holds such digests in hex, and queries are plain text to be hashed.")
+    String hash = "";
+
+    @Option(names = "--lower-case", description = "Ignore letter case.")
+    boolean lowerCase;
+
+    @Option(
+            names = "--tidy",
+            description = "Ignore spaces around a key, and how its accents are encoded. --column implies it.")
+    boolean tidy;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "S",
+            description = "Filters with different seeds err on different keys. The default is 0.")
+    long seed;
+
+    @Option(
+            names = "--label",
+            paramLabel = "NAME=VALUE",
+            description = "A note for the file's header. May be repeated.")
+    Map<String, String> labels = new LinkedHashMap<>();
+
+    public KeyRecipe recipe(String column) {
+        if (numbers && (hex || !hash.isEmpty())) {
+            throw new IllegalArgumentException("--numbers cannot go with --hex or --hash");
+        }
+        Form form = switch (hash.toLowerCase(Locale.ROOT).replace("-", "")) {
+            case "" -> numbers ? Form.NUMBER : hex ? Form.HEX : Form.TEXT;
+            case "sha1" -> Form.SHA1;
+            case "sha256" -> Form.SHA256;
+            default -> throw new IllegalArgumentException("--hash must be sha1 or sha256, but is '" + hash + "'");
+        };
+        return new KeyRecipe(form, lowerCase, tidy || !column.isEmpty(), column);
+    }
+
+    public <S extends FilterSpec<S, ?>> S applyTo(S spec, String column) {
+        S changed = spec.withSeed(seed).withRecipe(recipe(column));
+        for (Map.Entry<String, String> label : labels.entrySet()) {
+            changed = changed.withLabel(label.getKey(), label.getValue());
+        }
+        return changed;
+    }
+}

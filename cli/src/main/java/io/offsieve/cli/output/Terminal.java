@@ -1,0 +1,55 @@
+package io.offsieve.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+/**
+ * A command's three streams.
+ *
+ * @param terminals which of "out" and "err" are terminals; the launcher can tell, and Java cannot
+ */
+public record Terminal(InputStream in, OutputStream out, PrintStream err, String terminals) {
+    /** Thrown when the reader of the output, such as {@code head}, has closed the pipe. That is not an error. */
+    public static final class OutputClosed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** Returns this process's streams. It avoids {@code System.out}, which hides a failed write. */
+    public static Terminal ofProcess() {
+        return new Terminal(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                System.err,
+                System.getProperty("offsieve.terminals", ""));
+    }
+
+    /** Returns whether to draw a progress bar. It would garble lines that are printed to the same screen. */
+    boolean showsProgress(boolean printsLines) {
+        return terminals.contains("err") && !(printsLines && terminals.contains("out"));
+    }
+
+    public void write(byte[] bytes, int length) {
+        try {
+            out.write(bytes, 0, length);
+        } catch (IOException e) {
+            if (String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")) {
+                throw new OutputClosed();
+            }
+            throw new UncheckedIOException("cannot write the output: " + e.getMessage(), e);
+        }
+    }
+
+    public void println(String line) {
+        byte[] bytes = (line + "\n").getBytes(UTF_8);
+        write(bytes, bytes.length);
+    }
+}
