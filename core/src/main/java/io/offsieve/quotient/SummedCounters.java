@@ -22,7 +22,8 @@ record SummedCounters(Slots slots) implements RepeatCounters {
 
     @Override
     public boolean add(Editor editor, long quotient, long entry, long repeats) {
-        for (long left = repeats, last; left > 0 && !isUnknown(entry, last = slots.lastSlot(entry)); ) {
+        for (long left = repeats; left > 0 && count(entry) != Long.MAX_VALUE; ) {
+long last = slots.lastSlot(entry);
             long room = last == entry ? 0 : slots.maxValue - slots.value(last);
             long step = Math.min(left, room == 0 ? slots.maxValue + 1 : room);
             if (room > 0) {
