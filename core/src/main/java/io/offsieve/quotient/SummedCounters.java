@@ -23,7 +23,7 @@ record SummedCounters(Slots slots) implements RepeatCounters {
     @Override
     public boolean add(Editor editor, long quotient, long entry, long repeats) {
         for (long left = repeats; left > 0 && count(entry) != Long.MAX_VALUE; ) {
-long last = slots.lastSlot(entry);
+            long last = slots.lastSlot(entry);
             long room = last == entry ? 0 : slots.maxValue - slots.value(last);
             long step = Math.min(left, room == 0 ? slots.maxValue + 1 : room);
             if (room > 0) {

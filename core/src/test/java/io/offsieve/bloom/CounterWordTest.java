@@ -15,7 +15,7 @@ class CounterWordTest {
         return random.ints(0, 16)
                 .distinct()
                 .limit(counters)
-                .mapToLong(counter -> 1L << 4 * counter)
+                .mapToLong(counter -> 1L << (4 * counter))
                 .sum();
     }
 
@@ -39,10 +39,10 @@ class CounterWordTest {
             }
             word = CounterWord.changed(word, units, delta);
             for (int counter = 0; counter < 16; counter++) {
-                model[counter] += delta * (units >>> 4 * counter & 1);
+                model[counter] += delta * ((units >>> (4 * counter)) & 1);
                 long read = Math.min(model[counter], 15);
-                assertThat(CounterWord.clamped(word) >>> 4 * counter & 15).isBetween(read, 15L);
-                assertThat(CounterWord.nonZero(word) >>> 4 * counter & 1).isGreaterThanOrEqualTo(Long.signum(read));
+                assertThat((CounterWord.clamped(word) >>> (4 * counter)) & 15).isBetween(read, 15L);
+                assertThat((CounterWord.nonZero(word) >>> (4 * counter)) & 1).isGreaterThanOrEqualTo(Long.signum(read));
             }
             assertThat(CounterWord.total(word)).isEqualTo(LongStream.of(model).sum());
         }
