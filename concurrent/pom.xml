@@ -9,6 +9,10 @@
   <artifactId>offsieve-concurrent</artifactId>
   <description>The front door: creates, opens, builds and reloads filters.</description>
 
+  <properties>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.offsieve</groupId>

@@ -8,4 +8,6 @@ module io.offsieve.offheap {
     exports io.offsieve.offheap;
     exports io.offsieve.offheap.internal to
             io.offsieve.concurrent;
+    exports io.offsieve.offheap.internal.publish to
+            io.offsieve.concurrent;
 }

@@ -18,6 +18,7 @@ public final class AgronaAdapters {
     /**
      * Returns the memory that a buffer wraps now, which must not be freed or unmapped while a filter is open in it.
      * A buffer over a raw address needs {@code --enable-native-access}; one over a {@code ByteBuffer} needs no flag.
+     * Either, if it maps a file, is as durable as {@link OffHeap#segment} describes.
      */
     @SuppressWarnings("restricted")
     public static Storage storage(DirectBuffer buffer) {

@@ -2,14 +2,22 @@ package io.offsieve.chronicle;
 
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.bytes.MappedBytes;
 import net.openhft.chronicle.bytes.MappedBytesStore;
+import net.openhft.chronicle.bytes.MappedFile;
 import net.openhft.chronicle.bytes.PointerBytesStore;
+import net.openhft.chronicle.core.io.ReferenceCounted;
 import net.openhft.chronicle.core.io.ReferenceOwner;
 
 /** Lays filters over Chronicle's native and mapped stores. Needs {@code --enable-native-access}. */
@@ -21,7 +29,8 @@ public final class ChronicleStorage {
      * closed, so the caller may release its own at any time.
      *
      * <p>To write to a mapped file, pass the {@code MappedBytes} from {@code singleMappedBytes}. A bare
-     * {@code MappedBytesStore} does not tell whether it may be written, so it opens read-only.
+     * {@code MappedBytesStore} does not tell whether it may be written, so it opens read-only. A mapped file is
+     * as durable as {@link OffHeap#segment} describes.
      *
      * @throws IllegalArgumentException for memory that is on the heap, may move, or is not contiguous
      */
@@ -46,12 +55,39 @@ public final class ChronicleStorage {
                         || (store.underlyingObject() instanceof ByteBuffer buffer && buffer.isReadOnly());
         long start = bytes.start();
         long size = Math.min(bytes.capacity(), store.safeLimit()) - start;
-        return OffHeap.leased(arena -> {
-            ReferenceOwner owner = new ReferenceOwner() {};
-            store.reserve(owner);
-            MemorySegment memory = MemorySegment.ofAddress(store.addressForRead(start))
-                    .reinterpret(size, arena, _ -> store.release(owner));
+        MappedFile file = bytes instanceof MappedBytes mapped ? mapped.mappedFile() : null;
+        Function<Arena, MemorySegment> retain = arena -> {
+            Runnable release = reserve(file == null ? List.of(store) : List.of(store, file));
+            MemorySegment memory =
+                    MemorySegment.ofAddress(store.addressForRead(start)).reinterpret(size, arena, _ -> release.run());
             return readOnly ? memory.asReadOnly() : memory;
-        });
+        };
+        return file == null ? OffHeap.leased(retain) : OffHeap.leased(retain, () -> force(file));
+    }
+
+    /** Returns what releases them again. */
+    private static Runnable reserve(List<ReferenceCounted> resources) {
+        ReferenceOwner owner = new ReferenceOwner() {};
+        List<ReferenceCounted> reserved = new ArrayList<>();
+        Runnable release = () -> reserved.forEach(resource -> resource.release(owner));
+        try {
+            for (ReferenceCounted resource : resources) {
+                resource.reserve(owner);
+                reserved.add(resource);
+            }
+        } catch (RuntimeException released) {
+            release.run();
+            throw released;
+        }
+        return release;
+    }
+
+    // An interrupt would close Chronicle's channel, but cannot touch this call.
+    private static void force(MappedFile file) {
+        try {
+            file.raf().getFD().sync();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

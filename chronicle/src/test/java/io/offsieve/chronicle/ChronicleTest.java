@@ -13,6 +13,7 @@ import io.offsieve.offheap.OffHeap;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import net.jqwik.api.ForAll;
@@ -20,6 +21,8 @@ import net.jqwik.api.Property;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.bytes.MappedBytes;
+import net.openhft.chronicle.bytes.MappedFile;
+import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
 import net.openhft.chronicle.core.io.ReferenceOwner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +99,44 @@ class ChronicleTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aMappedFileIsMarkedUntilItsFilterClosesEvenAfterTheBytesHave() throws IOException {
+        Path file = directory.resolve("filter");
+        BloomFilter filter;
+        try (MappedBytes bytes = MappedBytes.singleMappedBytes(file.toFile(), SIZE)) {
+            filter = Filters.openOrCreate(SPEC, ChronicleStorage.of(bytes));
+        }
+        Path torn = Files.copy(file, directory.resolve("torn"));
+        // Chronicle locks the whole file to enlarge it.
+        MappedBytes.singleMappedBytes(file.toFile(), 2 * SIZE).close();
+        filter.close();
+        Filters.openReadOnly(OffHeap.file(Files.copy(file, directory.resolve("whole"))))
+                .close();
+        try (MappedBytes bytes = MappedBytes.singleMappedBytes(torn.toFile(), SIZE)) {
+            assertThatThrownBy(() -> Filters.open(SPEC, ChronicleStorage.of(bytes)))
+                    .hasMessageContaining("may have lost keys");
+            Filters.open(SPEC, ChronicleStorage.of(bytes).acceptingLostKeys()).close();
+        }
+    }
+
+    @Test
+    void chronicleForcesAFileThatHasNoNameEvenAfterTheBytesHaveClosed() throws IOException {
+        Path file = directory.resolve("filter");
+        BloomFilter filter;
+        MappedFile mapped;
+        try (MappedBytes bytes = MappedBytes.singleMappedBytes(file.toFile(), SIZE)) {
+            Files.delete(file);
+            mapped = bytes.mappedFile();
+            filter = Filters.create(SPEC, ChronicleStorage.of(bytes));
+        }
+        BackgroundResourceReleaser.releasePendingResources();
+        assertThat(mapped.raf().getFD().valid()).isTrue();
+        filter.force();
+        filter.close();
+        BackgroundResourceReleaser.releasePendingResources();
+        assertThat(mapped.raf().getFD().valid()).isFalse();
     }
 
     @Test

@@ -13,7 +13,7 @@ import io.offsieve.internal.AbstractFilter;
 import io.offsieve.internal.Derivable;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
-import io.offsieve.offheap.internal.Publisher;
+import io.offsieve.offheap.internal.publish.Publisher;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.nio.channels.Channels;
@@ -43,7 +43,10 @@ public final class Filters {
         return Opener.SHARED.openOrCreate(spec, storage);
     }
 
-    /** Opens a filter for writing, if it is what the spec describes. The time does not depend on its size. */
+    /**
+     * Opens a filter for writing, if it is what the spec describes. The time does not depend on its size, except for
+     * the first writer of a copied file, which reserves its disk blocks.
+     */
     public static <F extends MembershipFilter> F open(SizedSpec<?, F> spec, Storage storage) {
         return Opener.SHARED.open(spec, storage);
     }
@@ -146,8 +149,6 @@ public final class Filters {
                 return;
             }
         }
-        try (MembershipFilter filter = Opener.SINGLE_THREAD.open(MembershipFilter.class, OffHeap.file(path))) {
-            Publisher.sealInPlace(path, filter);
-        }
+        Publisher.sealInPlace(path, storage -> Opener.SINGLE_THREAD.open(MembershipFilter.class, storage));
     }
 }

@@ -3,6 +3,7 @@ package io.offsieve.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.MembershipFilter;
+import io.offsieve.internal.Control;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -75,6 +76,17 @@ final class Checks {
         try (Stream<Path> files = Files.list(directory)) {
             return files.map(file -> file.getFileName().toString()).sorted().toList();
         }
+    }
+
+    /** Reads a word of a file. Closing the file drops this process's locks on it. */
+    static long word(Path file, long offset) throws IOException {
+        return ByteBuffer.wrap(Files.readAllBytes(file))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getLong((int) offset);
+    }
+
+    static boolean isDirty(Path file) throws IOException {
+        return (word(file, Control.WRITERS) & 1) != 0;
     }
 
     static void overwrite(Path file, long offset, long word) throws IOException {

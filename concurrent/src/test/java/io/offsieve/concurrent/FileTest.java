@@ -18,7 +18,6 @@ import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,12 +49,6 @@ class FileTest {
     void choosePath() {
         file = directory.resolve("filter");
         storage = OffHeap.file(file);
-    }
-
-    private long word(long offset) throws IOException {
-        return ByteBuffer.wrap(Files.readAllBytes(file))
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .getLong((int) offset);
     }
 
     @Test
@@ -111,7 +104,11 @@ class FileTest {
                         / BloomSpec.of(1_000_000_000, 0.01).plan().bitsPerKey()),
                 0.01);
         assertThat(spec.plan().bytes() > 1L << bits).isEqualTo(factor > 1);
+        // The file keeps the control line of one that was made here, so that no writer fills its holes.
+        Filters.create(SPEC, storage).close();
+        long place = Checks.word(file, Control.PLACE);
         Files.write(file, Header.plan(spec.request()).encode());
+        Checks.overwrite(file, Control.PLACE, place);
         Checks.overwrite(file, spec.plan().bytes() - 8, 0);
         try (BloomFilter filter = Filters.open(spec, storage)) {
             Subject.addRange(filter, 0, 40);
@@ -168,7 +165,7 @@ class FileTest {
             writer.expect("open");
         }
         Filters.openReadOnly(storage).close();
-        Checks.overwrite(file, Control.BOOT, word(Control.BOOT) + 1);
+        Checks.overwrite(file, Control.BOOT, Checks.word(file, Control.BOOT) + 1);
         assertThatThrownBy(() -> Filters.openReadOnly(storage)).hasMessageContaining("may have lost keys");
         assertThatThrownBy(() -> Filters.openOrCreate(SPEC, storage)).hasMessageContaining("may have lost keys");
         assertThatThrownBy(() -> Filters.seal(file)).hasMessageContaining("may have lost keys");
@@ -184,10 +181,10 @@ class FileTest {
         try (Child writer = new Child(Holder.class, file, true)) {
             writer.expect("open");
             Filters.open(SPEC, storage).close();
-            assertThat(word(Control.WRITERS) & 1).isOne();
+            assertThat(Checks.isDirty(file)).isTrue();
         }
         Filters.open(SPEC, storage).close();
-        assertThat(word(Control.WRITERS) & 1).isZero();
+        assertThat(Checks.isDirty(file)).isFalse();
     }
 
     @ParameterizedTest

@@ -13,6 +13,7 @@ class InterleavingTest {
         "theCapHoldsAmongThree,8000",
         "cuckooKeysSurviveMovesAndLeaveNothingBehind,5000",
         "aQuotientReaderIsExactBesideAWriterStalledAtAnyStep,24",
+        "growersThatClearUsedMemoryEraseNoKey,10",
         "aCuckooReaderOutlastsAnyMove,300",
         "aQuotientReaderOutlastsAnyShift,60",
         "aWriterKilledAtAnyStepHarmsNothing,12"

@@ -10,9 +10,11 @@ import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FrequencyCap;
 import io.offsieve.MembershipFilter;
+import io.offsieve.MutableFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
 import io.offsieve.RemovableFilter;
+import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
 import java.nio.ByteBuffer;
@@ -116,6 +118,23 @@ final class Interleavings {
                             .isCloseTo(other < 0 ? 0 : other < 10 ? 2 : 1, within(other == key ? 1L : 0L));
                 }
             });
+        }
+    }
+
+    /** One grower stalls at each step in turn, while another publishes the stage and adds keys to it. */
+    static void growersThatClearUsedMemoryEraseNoKey(long seed) {
+        boolean stalled = true;
+        for (int step = 0; stalled; step++) {
+            ByteBuffer memory = ByteBuffer.allocateDirect(4096).putLong(0);
+            new SplittableRandom(seed)
+                    .longs(511)
+                    .map(word -> word % 3 == 0 ? -1 : word)
+                    .forEach(memory::putLong);
+            MutableFilter stalling = Filters.create(ScalableSpec.of(2, 1e-6), OffHeap.buffer(memory.flip()));
+            MutableFilter racing = Filters.open(MutableFilter.class, OffHeap.buffer(memory));
+            Subject.addRange(stalling, 0, 2);
+            stalled = Scheduler.interrupt(step, () -> stalling.add(2), () -> Subject.addRange(racing, 3, 9));
+            Checks.assertHolds(stalling, 0, stalled ? 9 : 3);
         }
     }
 

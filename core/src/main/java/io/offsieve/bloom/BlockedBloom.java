@@ -76,7 +76,7 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         Census census = table.census();
         return stats(census.fill(), census.keys(), census.rate(), census.fill() == 1);
     }

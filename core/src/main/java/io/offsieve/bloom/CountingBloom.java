@@ -282,7 +282,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     public Draft copy(Arena scratch) {
-        words.beginRead();
+        beginScan();
         return wordByWord(Header.of(image.request(), new CountingLayout(layout, 2)), this::unclamped);
     }
 
@@ -297,7 +297,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     public Draft derive() {
-        words.beginRead();
+        beginScan();
         Request request = image.request();
         return wordByWord(
                 Header.of(request.resized(FilterKind.BLOOM, request.keys(), request.rate()), layout), this::bloomWord);
@@ -305,7 +305,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         Census census = Census.of(layout, this::bloomWord);
         return stats(census.fill(), census.keys(), census.rate(), census.fill() == 1);
     }

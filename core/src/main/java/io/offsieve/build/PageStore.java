@@ -1,6 +1,7 @@
 package io.offsieve.build;
 
 import io.offsieve.FilterFileException;
+import io.offsieve.internal.Failures;
 import io.offsieve.internal.Layout;
 import java.io.EOFException;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class PageStore implements AutoCloseable {
     }
 
     static FilterFileException failure(Path directory, IOException e) {
-        return new FilterFileException("cannot spill keys to " + directory + ": " + e, e);
+        return new FilterFileException("cannot spill keys to " + directory + ": " + Failures.reason(e), e);
     }
 
     /** One thread allocates; afterwards any may read and write pages of its own. */

@@ -87,14 +87,14 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
 
     @Override
     public Draft copy(Arena scratch) {
-        words.beginRead();
+        beginScan();
         return Draft.startingWith(
                 Header.of(image.request(), layout.inNewestFormat()), snapshot(scratch), mirrors -> {});
     }
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         double fill = (double) table.usedSlots() / layout.buckets() / layout.slots();
         long keys = table.distinctEntries();
         return stats(fill, (double) keys, layout.rate(keys), fill > layout.ratedLoad() + 0.01);

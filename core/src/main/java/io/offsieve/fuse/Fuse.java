@@ -29,7 +29,7 @@ final class Fuse extends AbstractFilter {
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         long keys = image.request().keys();
         return stats((double) keys / layout.partitions() / layout.cells(), (double) keys, layout.rate(keys), false);
     }

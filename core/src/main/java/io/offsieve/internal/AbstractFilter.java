@@ -136,6 +136,12 @@ public abstract class AbstractFilter implements MembershipFilter {
         return total;
     }
 
+    /** Begins a call that reads the whole table, and so can afford to ask whether its file still holds it. */
+    protected final void beginScan() {
+        words.beginRead();
+        image.region().requireWhole();
+    }
+
     protected long bodyBytes() {
         return words.bytes();
     }
@@ -147,17 +153,17 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     @Override
     public final long writeTo(OutputStream out) {
-        words.beginRead();
+        beginScan();
         try (Arena scratch = Arena.ofConfined()) {
             return Seal.write(image.header(), snapshot(scratch), out);
         } catch (IOException e) {
-            throw new FilterFileException("cannot write the filter: " + e.getMessage(), e);
+            throw new FilterFileException("cannot write the filter: " + Failures.reason(e), e);
         }
     }
 
     /** A copy that is valid while the arena is. It is writable if the kind can be, and then in the newest format. */
     public Draft copy(Arena scratch) {
-        words.beginRead();
+        beginScan();
         List<MemorySegment> pieces = snapshot(scratch);
         return Draft.startingWith(image.header().sealedWith(Seal.size(pieces)).thawed(), pieces, rest -> {});
     }
@@ -212,7 +218,8 @@ public abstract class AbstractFilter implements MembershipFilter {
         if (!canTakeFrom(peer.image.header().layout())) {
             requireSame("size", size(mine), size(theirs));
         }
-        peer.words.beginRead();
+        beginScan();
+        peer.beginScan();
         return peer;
     }
 
@@ -232,7 +239,7 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     @Override
     public void preTouch() {
-        words.beginRead();
+        beginScan();
         words.preTouch();
     }
 

@@ -17,8 +17,37 @@ public final class Control {
     /** Non-zero, and changing, while a snapshot asks writers not to move keys. */
     public static final long PAUSE = 160;
 
+    /** Identifies the file, and the offset in it, where the filter was made or last opened for writing; or is 0. */
+    public static final long PLACE = 168;
+
+    /** When the boot that {@link #BOOT} names began, for those who cannot compare ids; or 0. */
+    public static final long BOOT_TIME = 176;
+
+    /** In {@link #WRITERS}: writes may not have reached the disk. */
+    public static final long DIRTY = 1;
+
+    /** The id of a writer whose death cannot be detected. */
+    public static final long UNTRACKED = 1;
+
     /** In {@link #TURN}: the holder closed its filter in mid-turn. */
     public static final long ABANDONED = -1;
 
+    /** Why a copy that bears the dirty mark may have lost keys. */
+    public static final String COPIED_WHILE_DIRTY =
+            "it is a copy of a file that was open for writing, or whose writer had been killed";
+
     private Control() {}
+
+    public static boolean isDirty(Words header) {
+        return (header.getAcquire(WRITERS) & DIRTY) != 0;
+    }
+
+    /** Clears the dirty mark of a copy in memory, and frees a turn that a writer of the original held. */
+    public static void forgetWritersOfOriginal(Words header) {
+        long holder = header.getAcquire(TURN);
+        if (holder != 0 && holder != UNTRACKED) {
+            header.replace(TURN, holder, ABANDONED);
+        }
+        header.and(WRITERS, ~DIRTY);
+    }
 }

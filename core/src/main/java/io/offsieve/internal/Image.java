@@ -34,7 +34,7 @@ public final class Image {
             Header header = readHeader(region);
             check.accept(header);
             if (!header.sealed()) {
-                region.admit();
+                region.admit(header);
             } else if (access == Access.READ_ONLY) {
                 Seal.verify(region, header);
             } else {
@@ -42,8 +42,9 @@ public final class Image {
             }
             return header.layout().attach(new Image(header, region, header.sealed() ? Access.SEALED : access, clock));
         } catch (RuntimeException | Error e) {
-            region.close();
-            throw e;
+            try (region) {
+                throw e;
+            }
         }
     }
 

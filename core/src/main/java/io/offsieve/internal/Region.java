@@ -12,11 +12,17 @@ public interface Region extends AutoCloseable {
     /** Returns a range that lies within {@link #size()}; it stays valid until the region closes. */
     MemorySegment slice(long offset, long length);
 
-    /** Grows to at least this size with zeroed, really allocated bytes. Safe beside other growers and writers. */
+    /**
+     * Makes sure of this many really allocated bytes. Those past {@link #size()} are added as zeros, and the others
+     * keep their content. Safe beside other growers and writers.
+     */
     void reserve(long size);
 
     /** Called once the header is known to be valid and unsealed: checks that the bytes can be trusted and written. */
-    default void admit() {}
+    default void admit(Header header) {}
+
+    /** Throws if the file has been cut short under the slices, since touching what it lost is a fatal signal. */
+    default void requireWhole() {}
 
     /** Whether the caller chose to open these bytes even if they may have lost keys. */
     default boolean acceptsLostKeys() {
@@ -25,7 +31,7 @@ public interface Region extends AutoCloseable {
 
     /** A non-zero number that stands for this handle among the writers. */
     default long writerId() {
-        return 1;
+        return Control.UNTRACKED;
     }
 
     /** Returns false only if the writer will certainly never write again. */

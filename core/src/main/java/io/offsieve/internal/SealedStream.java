@@ -82,7 +82,7 @@ public final class SealedStream implements AutoCloseable {
             position += count;
             return count;
         } catch (IOException e) {
-            throw new FilterFileException("cannot read " + NAME + ": " + e.getMessage(), e);
+            throw new FilterFileException("cannot read " + NAME + ": " + Failures.reason(e), e);
         }
     }
 

@@ -70,7 +70,7 @@ public final class Words {
 
     private static void requireOpen(boolean isClosed) {
         if (isClosed) {
-            throw new IllegalStateException("the filter is closed");
+            throw Failures.closed();
         }
     }
 

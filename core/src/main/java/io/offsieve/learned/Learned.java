@@ -119,7 +119,7 @@ final class Learned extends AbstractFilter implements LearnedFilter {
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         return stats(1, (double) image.request().keys(), layout.heldOutRate(), false);
     }
 }

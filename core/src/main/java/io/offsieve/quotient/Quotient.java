@@ -237,6 +237,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
     }
 
     private Draft refilled(Request request, QuotientLayout changed) {
+        beginScan();
         return new Draft(Header.of(request, changed), body -> {
             Editor target = new Editor(new Slots(new Words(body, Access.SINGLE_THREAD), changed));
             try (Arena scratch = Arena.ofConfined()) {
@@ -251,7 +252,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter, 
 
     @Override
     public FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         long[] keysAndSlots = new long[2];
         slots.forEach((fingerprint, count, used) -> {
             keysAndSlots[0]++;

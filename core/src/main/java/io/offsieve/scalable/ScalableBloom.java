@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A {@link ScalableBloomFilter}.
  *
  * <p>Any writer that finds the newest stage full grows the filter: it extends the storage, which is safe to do
- * twice, and publishes the stage by one compare-and-set on its directory word. So nobody waits for a grower in
+ * twice, clears what it held, and publishes the stage by one compare-and-set on its directory word. So nobody waits for a grower in
  * another process, and a killed one leaves only spare zeros at the end. Every operation first reads the next
  * directory word; an add to a stage follows that stage's publication, so a later look-up finds both. The first
  * operation in each process to meet a new stage maps it, and that alone takes a lock and makes system calls.
@@ -82,18 +82,50 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     private synchronized boolean grow(Stage full) {
-        if (catchUp().index > full.index) {
-            return true;
-        }
         try {
+            if (catchUp().index > full.index) {
+                return true;
+            }
             Layout.require("stages", full.index + 2L, 1, ScalableLayout.MAX_STAGES);
             BloomLayout next = ScalableLayout.planStage(image.request(), full.index + 1);
+            long usedBefore = image.region().size() - image.header().bodyOffset() - full.end;
             image.reserve(Layout.requireFits((double) (full.end + next.bodyBytes())));
+            if (usedBefore > 0) {
+                clear(full, image.words(full.end, Math.min(next.bodyBytes(), Layout.wholeLines(usedBefore))));
+            }
             words.replace(successorAt(full), 0, ScalableLayout.entry(next));
+            catchUp();
             return true;
         } catch (IllegalArgumentException | FilterFullException atALimit) {
             return false;
+        } catch (IllegalStateException e) {
+            // If closing has freed the memory, this says so in the filter's own words.
+            words.beginRead();
+            throw e;
         }
+    }
+
+    /**
+     * Zeroes what the storage held where the successor of a stage will lie. A racer may publish that stage and add
+     * keys to it while this thread is stalled, so a plain store could erase them. Setting every bit of a word is always
+     * safe, and a word that was so while the stage was unpublished, and still is, holds no key.
+     */
+    private void clear(Stage full, Words room) {
+        for (long at = 0; at < room.bytes(); at += Long.BYTES) {
+            for (long seen; (seen = room.get(at)) != 0; ) {
+                if (hasSuccessor(full)) {
+                    return;
+                }
+                if (room.replace(at, seen, -1) && !hasSuccessor(full)) {
+                    room.replace(at, -1, 0);
+                }
+            }
+        }
+    }
+
+    private boolean hasSuccessor(Stage stage) {
+        words.beginRead();
+        return words.getAfterReads(successorAt(stage)) != 0;
     }
 
     @Override
@@ -216,6 +248,7 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
 
     @Override
     public FilterStats computeStats() {
+        beginScan();
         double setBytes = 0;
         double bytes = 0;
         double keys = 0;

@@ -60,7 +60,7 @@ abstract class GrantFilter extends AbstractFilter {
 
     @Override
     public final FilterStats computeStats() {
-        words.beginRead();
+        beginScan();
         long live = table.liveSlots();
         double fill = (double) live / GrantLayout.SLOTS / layout.buckets();
         return stats(fill, (double) live, layout.rate(live), fill > CROWDED);

@@ -2,11 +2,13 @@ package io.offsieve.offheap;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
-import io.offsieve.offheap.internal.FileBackend;
-import io.offsieve.offheap.internal.MemoryBackend;
-import io.offsieve.offheap.internal.Publisher;
-import io.offsieve.offheap.internal.SegmentBackend;
-import io.offsieve.offheap.internal.SliceBackend;
+import io.offsieve.offheap.internal.file.CallerMappedRegion;
+import io.offsieve.offheap.internal.file.FileBackend;
+import io.offsieve.offheap.internal.file.SliceBackend;
+import io.offsieve.offheap.internal.memory.Lease;
+import io.offsieve.offheap.internal.memory.MemoryBackend;
+import io.offsieve.offheap.internal.memory.SegmentBackend;
+import io.offsieve.offheap.internal.publish.Publisher;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -22,14 +24,18 @@ public final class OffHeap {
         return new MemoryBackend();
     }
 
-    /** A mapped file on a local file system, which any number of processes may share. */
+    /**
+     * A mapped file on a local file system, which any number of processes may share. A symbolic link stands for the
+     * file that it points to. If the file is deleted, moved or replaced under a writer, that writer's {@code force}
+     * and {@code close} throw {@link FilterFileException}, and the path takes no other writer until it has closed.
+     */
     public static Storage file(Path path) {
-        return new FileBackend(path, false);
+        return new FileBackend(path);
     }
 
     /** A filter that lies inside a larger file, at any offset. It opens read-only, in place. */
     public static Storage slice(Path path, long offset, long length) {
-        return new SliceBackend(path, offset, length);
+        return new SliceBackend(new FileBackend(path), offset, length);
     }
 
     /** The bytes of a direct buffer from its position to its limit, neither of which moves; see {@link #segment}. */
@@ -40,10 +46,15 @@ public final class OffHeap {
     /**
      * Native or mapped memory that stays the caller's to free. A filter takes {@code spec.plan().bytes()} of it,
      * and is made only where the first 8 bytes are zero. Writing needs 8-byte alignment, and 64 is fastest.
+     * A scalable filter grows into the rest of the segment, and overwrites what it finds there; pass a slice to
+     * keep it out.
+     *
+     * <p>A filter in a shared mapping of a file is forced when it closes. On Linux it also gets the other
+     * safeguards of {@link #file}, such as the refusal to open after a power failure.
      */
     public static Storage segment(MemorySegment segment) {
-        SegmentBackend.requireNative(segment);
-        return new SegmentBackend(arena -> segment);
+        Lease.requireNative(segment);
+        return storage(new Lease(arena -> segment, null));
     }
 
     /**
@@ -53,14 +64,30 @@ public final class OffHeap {
      *     it; the arena is closed with the filter
      */
     public static Storage leased(Function<Arena, MemorySegment> retain) {
-        return new SegmentBackend(retain.andThen(SegmentBackend::requireNative));
+        return storage(new Lease(retain.andThen(Lease::requireNative), null));
+    }
+
+    /**
+     * A mapping of a file whose owner counts references; otherwise as {@link #leased(Function)}.
+     *
+     * @param force writes the mapping to the disk, or throws {@link java.io.UncheckedIOException}. It is called,
+     *     from any thread and while a reference is held, where the library cannot find and open the file itself
+     */
+    public static Storage leased(Function<Arena, MemorySegment> retain, Runnable force) {
+        return storage(new Lease(retain.andThen(Lease::requireNative), force));
+    }
+
+    private static Storage storage(Lease lease) {
+        return new SegmentBackend(lease, CallerMappedRegion::tie, false);
     }
 
     /**
      * Replaces a file, or makes it, in one step, with a sealed snapshot of a filter. Readers see the old file or
-     * the new one, whole, even if this process is killed or the power fails.
+     * the new one, whole, even if this process is killed or the power fails. The new file is read-only, and has the
+     * old one's owner, group and readers. A symbolic link stays, and the file that it points to is replaced.
      *
-     * @throws FilterFileException if the file is open for writing elsewhere, since those writes would be lost
+     * @throws FilterFileException if the file is open for writing elsewhere, since those writes would be lost, or
+     *     if this user cannot keep its owner or group and they could then no longer read it
      */
     public static void publish(Path path, MembershipFilter filter) {
         Publisher.publish(path, filter);

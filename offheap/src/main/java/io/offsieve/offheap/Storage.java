@@ -6,8 +6,9 @@ import io.offsieve.offheap.internal.Backend;
 @SuppressWarnings("exports") // only the library implements it
 public sealed interface Storage permits Backend {
     /**
-     * Returns this storage, willing to open a file whose machine went down while it was open for writing. Keys
-     * acknowledged before then may be missing, so add them again. Opening it for writing clears the suspicion.
+     * Returns this storage, willing to open a file whose machine went down while it was open for writing, or a copy
+     * made of one while it was. Keys acknowledged before then may be missing, so add them again. Opening it for
+     * writing clears the suspicion.
      */
     default Storage acceptingLostKeys() {
         return this;

@@ -1,14 +1,16 @@
 package io.offsieve.offheap.internal;
 
 import io.offsieve.FilterFileException;
+import io.offsieve.Keys;
+import io.offsieve.internal.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -16,20 +18,20 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs file operations, and words their failures. */
-final class Io {
+public final class Io {
     private static final int ZEROS = 1 << 20;
 
     private Io() {}
 
-    interface Task<T extends @Nullable Object> {
+    public interface Task<T extends @Nullable Object> {
         T run() throws IOException;
     }
 
-    interface Action {
+    public interface Action {
         void run() throws IOException;
     }
 
-    static <T extends @Nullable Object> T call(String verb, Path path, Task<T> task) {
+    public static <T extends @Nullable Object> T call(String verb, Path path, Task<T> task) {
         try {
             return task.run();
         } catch (IOException e) {
@@ -39,7 +41,7 @@ final class Io {
         }
     }
 
-    static void run(String verb, Path path, Action action) {
+    public static void run(String verb, Path path, Action action) {
         call(verb, path, () -> {
             action.run();
             return true;
@@ -50,7 +52,7 @@ final class Io {
      * Runs a task on a thread that nobody can interrupt. An interrupt would close the channel, and closing any
      * descriptor of a file drops every lock that the process has on it.
      */
-    static <T> T shielded(String verb, Path path, Task<T> task) {
+    public static <T> T shielded(String verb, Path path, Task<T> task) {
         try {
             return CompletableFuture.supplyAsync(
                             () -> call(verb, path, task),
@@ -65,7 +67,7 @@ final class Io {
     }
 
     /** Appends real zeros until the file is this long. A store into a hole would fault once the disk is full. */
-    static void appendZeros(FileChannel appender, long size, BooleanSupplier stillWanted) throws IOException {
+    public static void appendZeros(FileChannel appender, long size, BooleanSupplier stillWanted) throws IOException {
         ByteBuffer zeros = ByteBuffer.allocate((int) Math.min(ZEROS, size));
         for (long missing; (missing = size - appender.size()) > 0 && stillWanted.getAsBoolean(); ) {
             appender.write(zeros.clear().limit((int) Math.min(zeros.capacity(), missing)));
@@ -73,20 +75,42 @@ final class Io {
     }
 
     /** Refuses at once what would only fail after filling the disk. */
-    static void requireRoom(Path near, long bytes) throws IOException {
+    public static void requireRoom(Path near, long bytes) throws IOException {
         long free = near.toFile().getUsableSpace();
         if (bytes > free && near.toFile().getTotalSpace() > 0) {
             throw new IOException("it needs " + bytes + " more bytes, and the disk has " + free + " free");
         }
     }
 
+    public static Path directoryOf(Path file) {
+        return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    }
+
+    /** The start of the names of the hidden files that belong to a file, short however long its own name is. */
+    public static String hiddenName(Path file) {
+        return ".offsieve-" + Long.toHexString(Keys.utf8(String.valueOf(file.getFileName())));
+    }
+
+    /** Returns the real path of a file, or of the file that writing to this path would make. */
+    public static Path resolve(Path path) throws IOException {
+        // The system follows the links first, and so refuses loops, and links that this user must not follow.
+        try {
+            Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (NoSuchFileException ignored) {
+            // The file is yet to be made.
+        }
+        try {
+            return path.toRealPath();
+        } catch (NoSuchFileException absent) {
+            // The link to an open file that has been deleted, such as /dev/stdin, leads to no name.
+            if (Files.isSymbolicLink(path)) {
+                return Files.exists(path) ? path : resolve(path.resolveSibling(Files.readSymbolicLink(path)));
+            }
+            return directoryOf(path).toRealPath().resolve(path.getFileName());
+        }
+    }
+
     private static FilterFileException failure(String verb, Path path, IOException e) {
-        String reason = switch (e) {
-            case NoSuchFileException _ -> "no such file or directory";
-            case AccessDeniedException _ -> "permission denied";
-            case FileSystemException other when other.getReason() != null -> other.getReason();
-            default -> Objects.toString(e.getMessage(), e.getClass().getSimpleName());
-        };
-        return new FilterFileException("cannot " + verb + " " + path + ": " + reason, e);
+        return new FilterFileException("cannot " + verb + " " + path + ": " + Failures.reason(e), e);
     }
 }

@@ -1,20 +1,20 @@
-package io.offsieve.offheap.internal;
+package io.offsieve.offheap.internal.memory;
 
 import java.lang.foreign.Arena;
 import java.util.concurrent.locks.LockSupport;
 
 /** Closes shared arenas beside threads that still use them. */
-final class Arenas {
+public final class Arenas {
     private Arenas() {}
 
     /** The caller hands the arena to a region, whose closing calls {@link #close}. */
     @SuppressWarnings("MustBeClosedChecker")
-    static Arena open() {
+    public static Arena open() {
         return Arena.ofShared();
     }
 
     /** The JDK refuses to close while a call such as {@code force} holds the memory, so this waits that out. */
-    static void close(Arena arena) {
+    public static void close(Arena arena) {
         while (arena.scope().isAlive()) {
             try {
                 arena.close();

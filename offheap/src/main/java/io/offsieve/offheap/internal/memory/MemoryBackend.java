@@ -1,4 +1,4 @@
-package io.offsieve.offheap.internal;
+package io.offsieve.offheap.internal.memory;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.internal.Access;
@@ -7,6 +7,7 @@ import io.offsieve.internal.Header;
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Region;
 import io.offsieve.internal.Words;
+import io.offsieve.offheap.internal.Backend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;

@@ -1,17 +1,23 @@
-package io.offsieve.offheap.internal;
+package io.offsieve.offheap.internal.file;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.internal.Access;
 import io.offsieve.internal.Draft;
 import io.offsieve.internal.Layout;
 import io.offsieve.internal.Region;
-import java.nio.file.Path;
+import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.Backend;
 
 /** A read-only range of a larger file. */
-public record SliceBackend(Path path, long offset, long length) implements Backend {
+public record SliceBackend(FileBackend file, long offset, long length) implements Backend {
     public SliceBackend {
         Layout.require("offset", offset, 0, Long.MAX_VALUE);
         Layout.require("length", length, 0, Long.MAX_VALUE);
+    }
+
+    @Override
+    public Storage acceptingLostKeys() {
+        return new SliceBackend(file.acceptingLostKeys(), offset, length);
     }
 
     @Override
@@ -24,7 +30,7 @@ public record SliceBackend(Path path, long offset, long length) implements Backe
         if (access != Access.READ_ONLY) {
             throw readOnly();
         }
-        return new FileRegion(path, access, false, offset, length);
+        return new FileRegion(file, access, offset, length);
     }
 
     @Override
@@ -39,6 +45,6 @@ public record SliceBackend(Path path, long offset, long length) implements Backe
 
     private FilterFileException readOnly() {
         return new FilterFileException(
-                "a slice of " + path + " can only be opened read-only; embed a filter with writeTo");
+                "a slice of " + file + " can only be opened read-only; embed a filter with writeTo");
     }
 }

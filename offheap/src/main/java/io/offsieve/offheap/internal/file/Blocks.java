@@ -1,0 +1,52 @@
+package io.offsieve.offheap.internal.file;
+
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Words;
+import io.offsieve.offheap.internal.Io;
+import io.offsieve.offheap.internal.Mounts;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Set;
+
+/**
+ * Gives a mapped file disk blocks of its own. A copy may have holes, or share its blocks with the original, and a
+ * store into either is a fatal signal once the disk is full.
+ *
+ * <p>Adding zero atomically makes the system allocate a block, and disturbs no writer. It would be as fatal as any
+ * other store, so the free space is checked all along the way.
+ */
+final class Blocks {
+    private static final int SMALLEST_BLOCK = 1024;
+    private static final long CHUNK = 1 << 20;
+    // One store can allocate a whole huge page of 2 MiB, and the file system needs room for its own records.
+    private static final long HEADROOM = 4 * CHUNK;
+    private static final MemorySegment HOLE = MemorySegment.ofArray(new long[SMALLEST_BLOCK / Long.BYTES]);
+    private static final Set<String> NEVER_SHARE_BLOCKS = Set.of("ext2", "ext3", "ext4", "tmpfs");
+    private static final String RESERVES_WHEN_MAPPED = "hugetlbfs";
+
+    private Blocks() {}
+
+    /** The mapping starts at a multiple of 8. */
+    static void reserve(Path file, MemorySegment mapping) {
+        String fileSystem = Mounts.typeOf(file);
+        if (fileSystem.equals(RESERVES_WHEN_MAPPED)) {
+            return;
+        }
+        long bytes = mapping.byteSize() & -Long.BYTES;
+        for (long at = 0; at < bytes; at += CHUNK) {
+            long room = Math.min(HEADROOM, bytes - at);
+            Io.run("reserve disk space for", file, () -> Io.requireRoom(file, room));
+            touch(mapping.asSlice(at, Math.min(CHUNK, bytes - at)), NEVER_SHARE_BLOCKS.contains(fileSystem));
+        }
+    }
+
+    private static void touch(MemorySegment chunk, boolean holesOnly) {
+        Words words = new Words(chunk, Access.SHARED);
+        for (long at = 0, end; at < chunk.byteSize(); at = end) {
+            end = Math.min(chunk.byteSize(), at + SMALLEST_BLOCK - (chunk.address() + at) % SMALLEST_BLOCK);
+            if (!holesOnly || MemorySegment.mismatch(chunk, at, end, HOLE, 0, end - at) < 0) {
+                words.add(at, 0);
+            }
+        }
+    }
+}

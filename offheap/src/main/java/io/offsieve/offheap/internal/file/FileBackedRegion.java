@@ -1,0 +1,248 @@
+package io.offsieve.offheap.internal.file;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Control;
+import io.offsieve.internal.Failures;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.Region;
+import io.offsieve.internal.Words;
+import io.offsieve.offheap.internal.lock.LockableFile;
+import io.offsieve.offheap.internal.lock.Place;
+import io.offsieve.offheap.internal.lock.WriterSeat;
+import io.offsieve.offheap.internal.lock.Writers;
+import io.offsieve.offheap.internal.memory.Arenas;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a filter in a file needs, whoever has mapped it: the check that it can be trusted, blocks on the disk, a seat
+ * among the writers, and forcing. Closing waits for the calls that are using the file, and later ones throw.
+ */
+abstract sealed class FileBackedRegion implements Region permits FileRegion, CallerMappedRegion {
+    final LockableFile file;
+    final Place place;
+    final Access access;
+
+    // A writer maps the header once more, since leaving outlasts the filter's own mapping.
+    private final Arena headerArena = Arenas.open();
+    private final ReentrantReadWriteLock use = new ReentrantReadWriteLock();
+    private final AtomicLong bytesInUse = new AtomicLong();
+    private volatile @Nullable WriterSeat seat;
+    private volatile boolean closing;
+    private volatile boolean forceFailed;
+    private boolean closed;
+    private long bytesWithBlocks;
+
+    FileBackedRegion(LockableFile file, long offset, Access access) {
+        this.file = file;
+        this.place = file.placeAt(offset);
+        this.access = access;
+    }
+
+    abstract MemorySegment view(long offset, long length);
+
+    abstract void extendTo(long size);
+
+    abstract void forcePages();
+
+    /** Ends all access through the slices. */
+    abstract void unmap();
+
+    /** Whether writers keep locks on the file itself, and not only in its lock file. */
+    abstract boolean locksFileItself();
+
+    /** Whether it is an error for the file to leave its path under a writer. */
+    boolean mustKeepItsPath() {
+        return true;
+    }
+
+    final <T> T whileOpen(Supplier<T> task) {
+        use.readLock().lock();
+        try {
+            requireOpen();
+            return task.get();
+        } finally {
+            use.readLock().unlock();
+        }
+    }
+
+    private void runWhileOpen(Runnable action) {
+        whileOpen(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    final boolean isOpen() {
+        return !closing;
+    }
+
+    private void requireOpen() {
+        if (closing) {
+            throw Failures.closed();
+        }
+    }
+
+    @Override
+    public final MemorySegment slice(long offset, long length) {
+        return whileOpen(() -> {
+            bytesInUse.accumulateAndGet(offset + length, Math::max);
+            return view(offset, length);
+        });
+    }
+
+    @Override
+    public final void reserve(long size) {
+        runWhileOpen(() -> {
+            // Growing would pad a file that was cut short with zeros, and so hide the loss.
+            requireBytes(bytesInUse.get());
+            extendTo(size);
+            requireOpen();
+        });
+    }
+
+    @Override
+    public final void requireWhole() {
+        runWhileOpen(() -> requireBytes(bytesInUse.get()));
+    }
+
+    private void requireBytes(long bytes) {
+        Header.requireBytes(name(), Math.max(0, file.size() - place.offset()), bytes);
+    }
+
+    /** Counts the first bytes as having their blocks, since their creator has seen to that. */
+    final void assumeBlocks(long bytes) {
+        bytesWithBlocks = Math.max(bytesWithBlocks, bytes);
+    }
+
+    final void reserveBlocks(long bytes) {
+        if (bytes > bytesWithBlocks) {
+            requireBytes(bytes);
+            Blocks.reserve(place.path(), view(bytesWithBlocks, bytes - bytesWithBlocks));
+            bytesWithBlocks = bytes;
+        }
+    }
+
+    @Override
+    public final void admit(Header header) {
+        requireBytes(header.totalBytes());
+        boolean writing = access != Access.READ_ONLY;
+        Words control = new Words(
+                writing ? file.map(true, place.offset(), Header.FIXED_BYTES, headerArena) : view(0, Header.FIXED_BYTES),
+                writing ? Access.SHARED : access);
+        Writers writers = new Writers(place, locksFileItself() ? file : null, control);
+        String suspicion = acceptsLostKeys() ? null : writers.suspicion();
+        if (suspicion != null) {
+            throw Image.mayHaveLostKeys(this, suspicion);
+        }
+        if (!writing) {
+            return;
+        }
+        if (place.hasStamp(control.getAcquire(Control.PLACE))) {
+            assumeBlocks(header.totalBytes());
+        } else {
+            boolean mayHaveGrown = header.layout().grows() && bytesWithBlocks == 0;
+            reserveBlocks(mayHaveGrown ? Math.min(size(), file.size() - place.offset()) : header.totalBytes());
+        }
+        seat = writers.join(name(), file, access == Access.SINGLE_THREAD);
+    }
+
+    @Override
+    public final long writerId() {
+        return Objects.requireNonNull(seat).id();
+    }
+
+    @Override
+    public final boolean isAlive(long writerId) {
+        return whileOpen(() -> Objects.requireNonNull(seat).isAlive(writerId));
+    }
+
+    @Override
+    public final void force() {
+        if (access != Access.READ_ONLY) {
+            runWhileOpen(() -> {
+                requireBytes(bytesInUse.get());
+                forceAndRemember();
+                requireItsPath();
+            });
+        }
+    }
+
+    // The system reports a failed write once, so a later force that succeeds proves nothing.
+    private void forceAndRemember() {
+        try {
+            forcePages();
+        } catch (RuntimeException e) {
+            forceFailed = true;
+            throw e;
+        }
+    }
+
+    private void requireItsPath() {
+        if (seat != null && mustKeepItsPath() && !file.isAtItsPath()) {
+            throw new FilterFileException(name() + " was deleted, moved or replaced while this filter had it open"
+                    + " for writing, so the keys that it added are not at that path");
+        }
+    }
+
+    @Override
+    public final void close() {
+        closing = true;
+        use.writeLock().lock();
+        try {
+            if (!closed) {
+                closed = true;
+                finish();
+            }
+        } finally {
+            use.writeLock().unlock();
+        }
+    }
+
+    private void finish() {
+        boolean whole = false;
+        try {
+            if (seat != null) {
+                requireBytes(bytesInUse.get());
+            }
+            whole = true;
+            if (access != Access.READ_ONLY) {
+                forceAndRemember();
+                requireItsPath();
+            }
+        } finally {
+            try (file) {
+                unmap();
+                leave(whole);
+            }
+        }
+    }
+
+    private void leave(boolean whole) {
+        WriterSeat taken = seat;
+        try {
+            if (taken == null) {
+                return;
+            }
+            if (!whole) {
+                taken.abandon();
+            } else if (forceFailed) {
+                taken.leave();
+            } else {
+                taken.leaveClean(file);
+            }
+        } finally {
+            // Closing a shared arena stops every thread briefly, and a reader has nothing in this one.
+            if (access != Access.READ_ONLY) {
+                Arenas.close(headerArena);
+            }
+        }
+    }
+}

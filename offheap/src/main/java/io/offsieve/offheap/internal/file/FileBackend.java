@@ -1,0 +1,124 @@
+package io.offsieve.offheap.internal.file;
+
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Control;
+import io.offsieve.internal.Draft;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Image;
+import io.offsieve.internal.Region;
+import io.offsieve.internal.Words;
+import io.offsieve.offheap.internal.Backend;
+import io.offsieve.offheap.internal.Io;
+import io.offsieve.offheap.internal.lock.FileStatus;
+import io.offsieve.offheap.internal.lock.LockFile;
+import io.offsieve.offheap.internal.lock.Place;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole file. It is made complete under another name and then linked into place, which fails if the name is
+ * taken. So racing creators need no lock, and nobody ever sees half a file.
+ *
+ * @param forReplacement whether the writer that opens the file is going to replace it
+ */
+public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplacement) implements Backend {
+    public FileBackend(Path path) {
+        this(path, false, false);
+    }
+
+    @Override
+    public FileBackend acceptingLostKeys() {
+        return new FileBackend(path, true, forReplacement);
+    }
+
+    @Override
+    public @Nullable Region tryCreate(Draft draft, Access access) {
+        return tryCreateFrom(file -> write(draft, file)) ? open(access) : null;
+    }
+
+    /** Makes a file's content. */
+    public interface Maker {
+        /** Returns false if it gave up, because the file's name was taken meanwhile. */
+        boolean make(Path file) throws IOException;
+    }
+
+    /** Has a file made under another name, and gives it this path. Returns false if something is there already. */
+    public boolean tryCreateFrom(Maker maker) {
+        return !exists()
+                && Io.call("create", path, () -> {
+                    try (Staging staging = Staging.beside(path)) {
+                        Path file = staging.file("new");
+                        return isVacant(staging.target()) && maker.make(file) && staging.link(file);
+                    }
+                });
+    }
+
+    // A writer at this path is either a racer that has just made the file, or one whose file is gone.
+    private boolean isVacant(Path realPath) {
+        boolean hasWriter = LockFile.hasWriter(realPath);
+        if (hasWriter && !exists()) {
+            throw LockFile.writerOfAnotherFile(path);
+        }
+        return !hasWriter;
+    }
+
+    private boolean write(Draft draft, Path file) throws IOException {
+        long bytes = draft.header().totalBytes();
+        Io.requireRoom(Io.directoryOf(file), bytes);
+        try (FileChannel channel = FileChannel.open(
+                        file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                Arena arena = Arena.ofShared()) {
+            Io.appendZeros(channel, bytes, () -> !exists());
+            if (channel.size() < bytes) {
+                return false;
+            }
+            MemorySegment image = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+            draft.writeTo(image);
+            Words words = new Words(image, Access.SHARED);
+            words.set(0, Header.MAGIC);
+            if (draft.header().sealed()) {
+                Staging.protect(file);
+            } else {
+                words.set(Control.PLACE, new Place(file, 0, FileStatus.of(file)).stamp());
+            }
+            image.force();
+            channel.force(true);
+            return true;
+        }
+    }
+
+    @Override
+    public Region open(Access access) {
+        // Sealing takes away the permission to write, which would otherwise be all that the error names.
+        if (access != Access.READ_ONLY && Files.isReadable(path) && !Files.isWritable(path)) {
+            try (Region region = open(Access.READ_ONLY)) {
+                if (Image.readHeader(region).sealed()) {
+                    throw Image.isSealed(region);
+                }
+            }
+        }
+        return new FileRegion(this, access, 0, Long.MAX_VALUE);
+    }
+
+    @Override
+    public boolean exists() {
+        // Files.exists alone would judge by the real user, and so overlook what a service's capabilities let it open.
+        return Files.isRegularFile(path) || Files.exists(path);
+    }
+
+    @Override
+    public Path scratchDirectory() {
+        return Io.directoryOf(Io.call("create", path, () -> Io.resolve(path)));
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+}

@@ -1,0 +1,23 @@
+package io.offsieve.offheap.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to the caller's memory.
+ *
+ * @param retain gives the memory, in the scope of the arena if it wants to learn when the filter closes
+ * @param force writes the memory to its file, if the segment cannot do that itself
+ */
+public record Lease(
+        Function<Arena, MemorySegment> retain, @Nullable Runnable force) {
+    public static MemorySegment requireNative(MemorySegment segment) {
+        if (!segment.isNative()) {
+            throw new IllegalArgumentException(
+                    "a filter cannot live on the heap; use a direct buffer or native segment, or copy it with Filters.readFrom");
+        }
+        return segment;
+    }
+}

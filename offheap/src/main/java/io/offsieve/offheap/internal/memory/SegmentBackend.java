@@ -1,0 +1,99 @@
+package io.offsieve.offheap.internal.memory;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.internal.Access;
+import io.offsieve.internal.Draft;
+import io.offsieve.internal.Header;
+import io.offsieve.internal.Region;
+import io.offsieve.internal.Words;
+import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.Backend;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory that belongs to the caller. Racing creators settle on the magic number's word: zero, then claimed, then
+ * the magic number.
+ *
+ * @param tieToFile gives memory that is mapped the care that its file needs, and returns any other as it is
+ */
+public record SegmentBackend(Lease lease, BiFunction<SegmentRegion, Access, Region> tieToFile, boolean acceptsLostKeys)
+        implements Backend {
+    private static final long CLAIMED = ~Header.MAGIC;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @Override
+    public Storage acceptingLostKeys() {
+        return new SegmentBackend(lease, tieToFile, true);
+    }
+
+    @Override
+    public @Nullable Region tryCreate(Draft draft, Access access) {
+        Access writing = access == Access.READ_ONLY ? Access.SHARED : access;
+        Region region = tieToFile.apply(new SegmentRegion(lease, acceptsLostKeys, writing), writing);
+        boolean created = false;
+        try {
+            long bytes = draft.header().totalBytes();
+            if (region.size() < bytes) {
+                throw new IllegalArgumentException(
+                        "the buffer has " + region.size() + " bytes, and the filter needs " + bytes);
+            }
+            region.reserve(bytes);
+            created = write(draft, region, region.slice(0, bytes));
+            return created ? region : null;
+        } finally {
+            if (!created) {
+                region.close();
+            }
+        }
+    }
+
+    private static boolean write(Draft draft, Region region, MemorySegment image) {
+        Words words = new Words(image, Access.SHARED);
+        if (!words.replace(0, 0, CLAIMED)) {
+            return false;
+        }
+        long outcome = 0;
+        try {
+            image.asSlice(Long.BYTES).fill((byte) 0);
+            draft.writeTo(image);
+            // In a mapped file, the magic number must not reach the disk before the keys do.
+            region.force();
+            outcome = Header.MAGIC;
+        } finally {
+            words.setOrdered(0, outcome);
+        }
+        return true;
+    }
+
+    @Override
+    public Region open(Access access) {
+        SegmentRegion region = new SegmentRegion(lease, acceptsLostKeys, access);
+        // A writer may have lost the race to create it. To a reader it is not there yet, as a file would not be.
+        long deadline = System.nanoTime() + (access == Access.READ_ONLY ? 0 : PATIENCE.toNanos());
+        while (region.firstWord() == CLAIMED) {
+            if (System.nanoTime() - deadline >= 0) {
+                region.release();
+                throw new FilterFileException(
+                        "the buffer's filter is still being created; if its creator has died, zero the buffer");
+            }
+            LockSupport.parkNanos(100_000);
+        }
+        return tieToFile.apply(region, access);
+    }
+
+    @Override
+    public boolean exists() {
+        try (SegmentRegion region = new SegmentRegion(lease, acceptsLostKeys, Access.READ_ONLY)) {
+            return region.firstWord() != 0;
+        }
+    }
+
+    @Override
+    public FilterFileException occupied() {
+        return new FilterFileException("the buffer does not start with 8 zero bytes, and creating never overwrites");
+    }
+}
