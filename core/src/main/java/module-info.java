@@ -7,9 +7,27 @@ module io.offsieve {
     requires static transitive org.jspecify;
 
     exports io.offsieve;
-    exports io.offsieve.internal to
+    exports io.offsieve.internal.platform to
+            io.offsieve.offheap;
+    exports io.offsieve.internal.memory to
             io.offsieve.offheap,
             io.offsieve.concurrent;
-    exports io.offsieve.build to
+    exports io.offsieve.internal.format to
+            io.offsieve.offheap,
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.registry to
+            io.offsieve.offheap,
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.filter to
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.spill to
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.bloom to
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.counting to
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.quotient to
+            io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.learned to
             io.offsieve.concurrent;
 }

@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 
 /** Describes a {@link BloomFilter}. */
 public final class BloomSpec extends SizedSpec<BloomSpec, BloomFilter> {

@@ -1,7 +1,7 @@
 package io.offsieve;
 
-import io.offsieve.internal.Layout;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.memory.Limits;
 import java.util.List;
 import java.util.Map;
 
@@ -35,7 +35,7 @@ public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
     }
 
     static long requireMemoryBudget(long bytes) {
-        return Layout.require("memory budget", bytes, 0, Long.MAX_VALUE);
+        return Limits.require("memory budget", bytes, 0, Long.MAX_VALUE);
     }
 
     /** Returns the bytes of keys that a build holds before it spills. */

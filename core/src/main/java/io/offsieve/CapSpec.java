@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 import java.time.InstantSource;
 
 /** Describes a {@link FrequencyCap}. Without a window, grants count for good. */
@@ -17,7 +17,7 @@ public final class CapSpec extends WindowedSpec<CapSpec, FrequencyCap> {
      */
     public static CapSpec of(long keys, double falsePositiveRate, int maxLimit) {
         return new CapSpec(
-                Request.of(FilterKind.CAP, keys, falsePositiveRate).withParameter(maxLimit), InstantSource.system());
+                Request.of(FilterKind.CAP, keys, falsePositiveRate).withKindLimit(maxLimit), InstantSource.system());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 
 /** Describes a {@link CountingBloomFilter}. */
 public final class CountingSpec extends SizedSpec<CountingSpec, CountingBloomFilter> {

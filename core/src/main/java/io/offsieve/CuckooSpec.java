@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 
 /** Describes a {@link CuckooFilter}. */
 public final class CuckooSpec extends SizedSpec<CuckooSpec, CuckooFilter> {

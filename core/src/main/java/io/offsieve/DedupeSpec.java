@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 import java.time.InstantSource;
 
 /** Describes a {@link Deduplicator}. Without a window it remembers for good. */

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param seed the seed that keys are remixed with
  * @param window how long keys are remembered; zero means for good
  * @param recipe how text becomes a key
- * @param labels the creator's own notes
+ * @param labels the creator's own metadata
  * @param bytes the present size, header included
  * @param sealed whether the filter is immutable and checksummed
  * @param layout the geometry, in words for people

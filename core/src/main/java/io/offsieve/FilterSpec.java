@@ -1,7 +1,8 @@
 package io.offsieve;
 
-import io.offsieve.internal.Notes;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Metadata;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.registry.Specs;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param <S> the spec's own type
  * @param <F> the filter it describes
  */
-@SuppressWarnings("exports") // request() is for the library's own modules
 public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends MembershipFilter> {
+    static {
+        Specs.readRequestsWith(FilterSpec::request);
+    }
+
     private final Request request;
     private final Class<F> type;
 
@@ -39,7 +43,7 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
 
     /** Returns this spec with another way to turn text into keys. The filter stores it. */
     public final S withRecipe(KeyRecipe recipe) {
-        return with(request.withNotes(new Notes(recipe, request.notes().labels())));
+        return with(request.withMetadata(new Metadata(recipe, request.metadata().labels())));
     }
 
     /**
@@ -50,7 +54,7 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
      * @throws IllegalArgumentException if the name is empty or holds {@code =}, or either part is not one line
      */
     public final S withLabel(String name, String value) {
-        return with(request.withNotes(request.notes().withLabel(name, value)));
+        return with(request.withMetadata(request.metadata().withLabel(name, value)));
     }
 
     /** Returns the interface of the filter that this spec makes. */
@@ -58,8 +62,12 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
         return type;
     }
 
-    /** Returns the parameters in the library's own form, which only its modules can read. */
-    public final Request request() {
+    /** Returns the way in which the filter turns text into keys. */
+    public final KeyRecipe recipe() {
+        return request.metadata().recipe();
+    }
+
+    final Request request() {
         return request;
     }
 

@@ -1,7 +1,7 @@
 package io.offsieve;
 
-import io.offsieve.internal.KeyParser;
-import io.offsieve.internal.Notes;
+import io.offsieve.internal.format.Metadata;
+import io.offsieve.internal.key.KeyParser;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Objects;
@@ -43,7 +43,7 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
     /** Checks the parts. */
     public KeyRecipe {
         Objects.requireNonNull(form, "form");
-        Notes.requireOneLine("column", column);
+        Metadata.requireOneLine("column", column);
     }
 
     /** Returns the recipe for whole lines of one form. */

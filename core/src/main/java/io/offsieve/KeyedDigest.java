@@ -1,7 +1,7 @@
 package io.offsieve;
 
-import io.offsieve.internal.PreparedText;
-import io.offsieve.internal.Utf8Buffer;
+import io.offsieve.internal.key.PreparedText;
+import io.offsieve.internal.key.Utf8Buffer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 import java.util.List;
 import java.util.Map;
 
@@ -11,9 +11,9 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
 
     private LearnedSpec(Request request, double worstCaseRate, long memoryBudget) {
         super(request, MembershipFilter.class);
-        if (request.notes().recipe().form() != KeyRecipe.Form.TEXT) {
+        if (request.metadata().recipe().form() != KeyRecipe.Form.TEXT) {
             throw new IllegalArgumentException("a learned filter needs text keys, not "
-                    + request.notes().recipe().form());
+                    + request.metadata().recipe().form());
         }
         if (!(worstCaseRate >= request.rate() && worstCaseRate < 1)) {
             throw new IllegalArgumentException(

@@ -1,8 +1,10 @@
 package io.offsieve;
 
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Layout;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.memory.Limits;
+import io.offsieve.internal.registry.Kinds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,17 +14,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Compares the kinds for a job and recommends one. Planners are immutable, and planning makes no filter. */
 public final class Planner {
-    private enum Need {
-        REMOVABLE,
-        GROWING,
-        STATIC,
-        ONE_WINNER
-    }
-
     /**
      * The outcome.
      *
@@ -65,7 +59,7 @@ public final class Planner {
     /** Sets the most bytes to spend. Without a rate, each kind is planned at the lowest that it can afford. */
     public Planner memoryBudget(long bytes) {
         return new Planner(
-                keys, rate, Layout.require("memory budget", bytes, 1, Long.MAX_VALUE), needs, window, maxLimit);
+                keys, rate, Limits.require("memory budget", bytes, 1, Long.MAX_VALUE), needs, window, maxLimit);
     }
 
     /** Says that keys must be removable. */
@@ -97,8 +91,9 @@ public final class Planner {
     /** Says that each key gets up to this many grants. */
     public Planner capped(int highestLimit) {
         return new Planner(keys, rate, budget, needs, window, (int)
-                        Layout.require("highest limit", highestLimit, 1, Integer.MAX_VALUE))
-                .oneWinner();
+                        Limits.require("highest limit", highestLimit, 1, Integer.MAX_VALUE))
+                .oneWinner()
+                .needing(Need.LIMIT);
     }
 
     private Planner needing(Need need) {
@@ -122,44 +117,61 @@ public final class Planner {
      * @throws IllegalArgumentException if it cannot meet the rate or the budget
      */
     public Plan plan(FilterKind kind) {
+        return at(kind, rateFor(kind));
+    }
+
+    /** The rate that was asked for, or else the lowest that the budget allows. */
+    private double rateFor(FilterKind kind) {
         if (rate == 0 && budget == 0) {
             throw new IllegalArgumentException("a plan needs a false-positive rate or a memory budget");
         }
-        Plan plan = at(kind, rate == 0 ? 0.5 : rate);
-        if (budget != 0 && plan.bytes() > budget) {
+        double affordable = rate == 0 ? 0.5 : rate;
+        long bytes = budget == 0 ? 0 : at(kind, affordable).bytes();
+        if (bytes > budget) {
             throw new IllegalArgumentException(
-                    "a " + kind + " filter needs " + plan.bytes() + " bytes, and the budget is " + budget);
+                    "a " + kind + " filter needs " + bytes + " bytes, and the budget is " + budget);
         }
-        double affordable = 0.5;
-        double tooLow = Request.MIN_RATE;
-        while (rate == 0 && affordable / tooLow > 1.01) {
+        for (double tooLow = Request.MIN_RATE; rate == 0 && affordable / tooLow > 1.01; ) {
             double middle = Math.sqrt(affordable * tooLow);
-            Plan tighter = withinBudget(kind, middle);
-            if (tighter == null) {
-                tooLow = middle;
-            } else {
+            if (isWithinBudget(kind, middle)) {
                 affordable = middle;
-                plan = tighter;
+            } else {
+                tooLow = middle;
             }
         }
-        return plan;
+        return affordable;
     }
 
-    private @Nullable Plan withinBudget(FilterKind kind, double tried) {
+    private boolean isWithinBudget(FilterKind kind, double tried) {
         try {
-            Plan plan = at(kind, tried);
-            return plan.bytes() <= budget ? plan : null;
+            return at(kind, tried).bytes() <= budget;
         } catch (IllegalArgumentException outOfReach) {
-            return null;
+            return false;
         }
     }
 
     private Plan at(FilterKind kind, double tried) {
-        Request request = Request.of(kind, keys, tried);
-        if (kind == FilterKind.DEDUPE || kind == FilterKind.CAP) {
-            request = request.withWindow(window.toMillis()).withParameter(kind == FilterKind.CAP ? maxLimit : 0);
-        }
-        return Header.plan(request).toPlan();
+        return Kinds.plan(request(kind, tried));
+    }
+
+    /** Gives each kind only the settings that it has a use for. */
+    private Request request(FilterKind kind, double tried) {
+        Set<Need> met =
+                Kinds.of(kind).ranks().keySet().stream().flatMap(Set::stream).collect(Collectors.toSet());
+        return Request.of(kind, keys, tried)
+                .withWindow(met.contains(Need.ONE_WINNER) ? window.toMillis() : 0)
+                .withKindLimit(met.contains(Need.LIMIT) ? maxLimit : 0);
+    }
+
+    /**
+     * Returns the spec of an empty filter of one kind, whatever the needs, for programs that choose the kind as they run.
+     *
+     * @param kind the kind to make
+     * @return a spec with this planner's keys and rate, and its window and limit if the kind has them
+     * @throws IllegalArgumentException if the kind is built from its keys, or cannot meet the rate or the budget
+     */
+    public SizedSpec<?, ?> spec(FilterKind kind) {
+        return Kinds.of(kind).spec(request(kind, rateFor(kind)));
     }
 
     /**
@@ -186,45 +198,27 @@ public final class Planner {
             options.addFirst(lowest);
             return new Advice(List.copyOf(options), "it has the lowest rate within the budget");
         }
-        return new Advice(List.copyOf(options), reason(options.getFirst().kind()));
+        return new Advice(
+                List.copyOf(options), Kinds.of(options.getFirst().kind()).reason());
     }
 
     /** In order of preference. */
     private List<FilterKind> candidates() {
-        if (needs.equals(Set.of(Need.REMOVABLE, Need.GROWING))) {
-            return List.of(FilterKind.QUOTIENT);
-        }
-        if (needs.size() > 1) {
+        List<FilterKind> candidates = Kinds.all().stream()
+                .filter(kind -> kind.ranks().containsKey(needs))
+                .sorted(Comparator.comparing(kind -> kind.ranks().getOrDefault(needs, 0)))
+                .map(Kind::id)
+                .toList();
+        if (candidates.isEmpty()) {
             throw new IllegalArgumentException("no kind is at once "
                     + needs.stream()
+                            .filter(need -> need != Need.LIMIT)
                             .sorted()
                             .map(need -> need == Need.ONE_WINNER
                                     ? "windowed or one-winner"
                                     : need.name().toLowerCase(Locale.ROOT))
                             .collect(Collectors.joining(" and ")));
         }
-        if (needs.isEmpty()) {
-            return List.of(
-                    FilterKind.BLOOM, FilterKind.CUCKOO, FilterKind.QUOTIENT, FilterKind.SCALABLE, FilterKind.COUNTING);
-        }
-        return switch (needs.iterator().next()) {
-            case REMOVABLE -> List.of(FilterKind.CUCKOO, FilterKind.QUOTIENT, FilterKind.COUNTING);
-            case GROWING -> List.of(FilterKind.SCALABLE, FilterKind.QUOTIENT);
-            case STATIC -> List.of(FilterKind.FUSE, FilterKind.BLOOM);
-            case ONE_WINNER -> List.of(maxLimit == 0 ? FilterKind.DEDUPE : FilterKind.CAP);
-        };
-    }
-
-    private static String reason(FilterKind kind) {
-        return switch (kind) {
-            case BLOOM -> "it is the fastest, and never refuses a key";
-            case COUNTING -> "it removes keys, and never refuses one";
-            case SCALABLE -> "it grows in place and keeps its rate";
-            case CUCKOO -> "it removes keys in little space, without a lock";
-            case QUOTIENT -> "it removes keys in little space, and can be doubled without them";
-            case FUSE, LEARNED -> "the keys are known in advance, which allows the fewest bits at its rate";
-            case DEDUPE -> "it alone elects one winner per key, and can forget by time";
-            case CAP -> "it alone limits the grants per key";
-        };
+        return candidates;
     }
 }

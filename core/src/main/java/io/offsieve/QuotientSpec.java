@@ -1,7 +1,7 @@
 package io.offsieve;
 
-import io.offsieve.internal.Layout;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.memory.Limits;
 
 /** Describes a {@link QuotientFilter}. */
 public final class QuotientSpec extends SizedSpec<QuotientSpec, QuotientFilter> {
@@ -16,7 +16,7 @@ public final class QuotientSpec extends SizedSpec<QuotientSpec, QuotientFilter> 
 
     /** Returns this spec with a bit per key for each of this many doublings, through which the rate then holds. */
     public QuotientSpec withDoublings(int doublings) {
-        return with(request().withParameter(Layout.require("doublings", doublings, 0, 32)));
+        return with(request().withKindLimit(Limits.require("doublings", doublings, 0, 32)));
     }
 
     @Override

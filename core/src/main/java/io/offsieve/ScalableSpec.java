@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 
 /** Describes a {@link ScalableBloomFilter}. */
 public final class ScalableSpec extends SizedSpec<ScalableSpec, ScalableBloomFilter> {

@@ -1,7 +1,7 @@
 package io.offsieve;
 
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.registry.Kinds;
 import java.time.InstantSource;
 
 /**
@@ -16,7 +16,7 @@ public abstract class SizedSpec<S extends SizedSpec<S, F>, F extends MembershipF
     // Planning here makes a spec that cannot be met fail where it is written.
     SizedSpec(Request request, Class<F> type) {
         super(request, type);
-        this.plan = Header.plan(request).toPlan();
+        this.plan = Kinds.plan(request);
     }
 
     /** Returns the clock that a window runs on. */

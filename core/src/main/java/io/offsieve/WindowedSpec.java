@@ -1,6 +1,6 @@
 package io.offsieve;
 
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;

@@ -3,7 +3,10 @@ package io.offsieve.concurrent;
 import io.offsieve.BuildSpec;
 import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
-import io.offsieve.build.KeySetBuild;
+import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
+import io.offsieve.internal.spill.BuildableKind;
+import io.offsieve.internal.spill.KeyCollector;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 
@@ -15,21 +18,23 @@ import io.offsieve.offheap.internal.Backend;
 public final class FilterBuilder implements AutoCloseable {
     private final KeyRecipe recipe;
     private final Storage storage;
-    private final KeySetBuild build;
+    private final BuildableKind kind;
+    private final KeyCollector keys;
     private boolean closed;
 
     FilterBuilder(BuildSpec spec, Storage storage) {
         Opener.requireVacant(storage);
-        this.recipe = spec.request().notes().recipe();
+        this.recipe = spec.recipe();
         this.storage = storage;
-        this.build = new KeySetBuild(
-                spec.request(), spec.memoryBudget(), Backend.of(storage).scratchDirectory());
+        this.kind = (BuildableKind) Kinds.of(Specs.request(spec).kind());
+        this.keys = new KeyCollector(
+                Specs.request(spec), spec.memoryBudget(), Backend.of(storage).scratchDirectory());
     }
 
     /** Adds a key. */
     public void add(long key) {
         requireOpen(closed);
-        build.add(key);
+        keys.add(key);
     }
 
     /** Adds text, prepared by the spec's recipe. */
@@ -41,7 +46,7 @@ public final class FilterBuilder implements AutoCloseable {
     public MembershipFilter build() {
         requireOpen(closed);
         try {
-            return Opener.READ_ONLY.create(build.draft(), storage);
+            return Opener.READ_ONLY.create(keys.build(kind), storage);
         } finally {
             close();
         }
@@ -57,6 +62,6 @@ public final class FilterBuilder implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        build.close();
+        keys.close();
     }
 }

@@ -1,6 +1,8 @@
 package io.offsieve.concurrent;
 
 import io.offsieve.BloomFilter;
+import io.offsieve.BloomShards;
+import io.offsieve.BloomSpec;
 import io.offsieve.BuildSpec;
 import io.offsieve.CountingBloomFilter;
 import io.offsieve.FilterFileException;
@@ -9,8 +11,12 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
 import io.offsieve.SizedSpec;
-import io.offsieve.internal.AbstractFilter;
-import io.offsieve.internal.Derivable;
+import io.offsieve.internal.filter.AbstractFilter;
+import io.offsieve.internal.kind.bloom.ShardedTable;
+import io.offsieve.internal.kind.counting.CountingKind;
+import io.offsieve.internal.kind.quotient.QuotientKind;
+import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.publish.Publisher;
@@ -20,6 +26,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
@@ -115,6 +123,24 @@ public final class Filters {
         }
     }
 
+    /**
+     * Builds a sealed Bloom filter from shards that are filled elsewhere, such as on a cluster. Its bytes are those that
+     * adding the same keys on one machine gives.
+     *
+     * @param spec the filter to build
+     * @param wantedShards how many shards to aim for; a small table has fewer, and a large one more
+     * @param fillShards is told how the table is cut, and returns each filled shard, in order
+     * @param storage an empty storage
+     * @return the filter, read-only
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
+    public static MembershipFilter buildSharded(
+            BloomSpec spec, int wantedShards, Function<BloomShards, Iterator<byte[]>> fillShards, Storage storage) {
+        Opener.requireVacant(storage);
+        return Opener.READ_ONLY.create(
+                ShardedTable.content(Kinds.header(Specs.request(spec)), wantedShards, fillShards), storage);
+    }
+
     /** Starts a sealed filter whose keys are handed over one by one. */
     public static FilterBuilder builder(BuildSpec spec, Storage storage) {
         return new FilterBuilder(spec, storage);
@@ -127,7 +153,7 @@ public final class Filters {
 
     /** Makes a Bloom filter of a quarter of the size that answers as a counting filter does now. */
     public static BloomFilter toBloom(CountingBloomFilter source, Storage storage) {
-        return (BloomFilter) Opener.SHARED.create(((Derivable) source).derive(), storage);
+        return (BloomFilter) Opener.SHARED.create(CountingKind.toBloom(source), storage);
     }
 
     /**
@@ -135,7 +161,7 @@ public final class Filters {
      * the copy has twice the rate, unless the spec kept {@link QuotientSpec#withDoublings doublings} in reserve.
      */
     public static QuotientFilter doubled(QuotientFilter source, Storage storage) {
-        return (QuotientFilter) Opener.SHARED.create(((Derivable) source).derive(), storage);
+        return (QuotientFilter) Opener.SHARED.create(QuotientKind.doubled(source), storage);
     }
 
     /**

@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.offsieve.LearnedFilter;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
-import io.offsieve.build.LearnedBuild;
+import io.offsieve.internal.kind.learned.TrainingSet;
+import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 
@@ -16,14 +17,14 @@ import io.offsieve.offheap.internal.Backend;
  */
 public final class LearnedBuilder implements AutoCloseable {
     private final Storage storage;
-    private final LearnedBuild build;
+    private final TrainingSet trainingSet;
     private boolean closed;
 
     LearnedBuilder(LearnedSpec spec, Storage storage) {
         Opener.requireVacant(storage);
         this.storage = storage;
-        this.build = new LearnedBuild(
-                spec.request(),
+        this.trainingSet = new TrainingSet(
+                Specs.request(spec),
                 spec.worstCaseRate(),
                 spec.memoryBudget(),
                 Backend.of(storage).scratchDirectory());
@@ -38,7 +39,7 @@ public final class LearnedBuilder implements AutoCloseable {
     /** Adds a member given as UTF-8. */
     public void add(byte[] utf8, int offset, int length) {
         FilterBuilder.requireOpen(closed);
-        build.add(true, utf8, offset, length);
+        trainingSet.add(true, utf8, offset, length);
     }
 
     /** Adds a sample non-member. */
@@ -50,14 +51,14 @@ public final class LearnedBuilder implements AutoCloseable {
     /** Adds a sample non-member given as UTF-8. */
     public void addNonMember(byte[] utf8, int offset, int length) {
         FilterBuilder.requireOpen(closed);
-        build.add(false, utf8, offset, length);
+        trainingSet.add(false, utf8, offset, length);
     }
 
     /** Builds the filter, which the caller closes, and closes this builder. */
     public MembershipFilter build() {
         FilterBuilder.requireOpen(closed);
         try {
-            return Opener.READ_ONLY.create(build.draft(), storage);
+            return Opener.READ_ONLY.create(trainingSet.build(), storage);
         } finally {
             close();
         }
@@ -65,13 +66,13 @@ public final class LearnedBuilder implements AutoCloseable {
 
     /** Returns, after {@link #build()}, a sentence on whether learning paid, with the sizes compared. */
     public String verdict() {
-        return build.verdict();
+        return trainingSet.verdict();
     }
 
     /** Frees the keys' memory and disk space. */
     @Override
     public void close() {
         closed = true;
-        build.close();
+        trainingSet.close();
     }
 }

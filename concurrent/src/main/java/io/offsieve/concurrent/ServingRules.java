@@ -3,7 +3,7 @@ package io.offsieve.concurrent;
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterInfo;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.Request;
+import io.offsieve.internal.format.Request;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;

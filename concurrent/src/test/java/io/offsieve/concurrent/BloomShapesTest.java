@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
-import io.offsieve.internal.Header;
+import io.offsieve.internal.format.Header;
 import io.offsieve.offheap.OffHeap;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -33,8 +33,8 @@ class BloomShapesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0.2,1 window",
-        "0.01,1 window",
+        "0.2,1 unaligned word",
+        "0.01,1 unaligned word",
         "0.005,1 x 2 words",
         "0.001,1 x 4 words",
         "1e-4,2 x 2 words",
@@ -69,7 +69,7 @@ class BloomShapesTest {
     }
 
     @Test
-    void windowsReachBothEndsOfTheTableAndNothingBeyond() {
+    void unalignedWordsReachBothEndsOfTheTableAndNothingBeyond() {
         BloomSpec spec = BloomSpec.of(KEYS, 0.01);
         int bytes = (int) spec.plan().bytes();
         ByteBuffer buffer = ByteBuffer.allocateDirect(bytes + Long.BYTES);

@@ -11,7 +11,7 @@ import io.offsieve.LearnedFilter;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.Planner;
-import io.offsieve.internal.Mix;
+import io.offsieve.internal.memory.Mix;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.nio.file.Files;

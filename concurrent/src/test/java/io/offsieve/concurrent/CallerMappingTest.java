@@ -8,7 +8,7 @@ import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
-import io.offsieve.internal.Control;
+import io.offsieve.internal.format.Control;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.io.IOException;
@@ -103,7 +103,7 @@ class CallerMappingTest {
             assertThat(Checks.isDirty(file)).isTrue();
             assertThatThrownBy(() -> Filters.seal(file)).hasMessageContaining("open for writing");
             // It dies in mid-change.
-            Checks.overwrite(file, Control.TURN, Checks.word(file, Control.WITNESS));
+            Checks.overwrite(file, Control.WRITER_LOCK, Checks.word(file, Control.WITNESS));
         }
         try (QuotientFilter survivor = Filters.open(Peer.SPEC, mapped(file, 0))) {
             survivor.add(100);

@@ -3,7 +3,7 @@ package io.offsieve.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.offsieve.internal.Control;
+import io.offsieve.internal.format.Control;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

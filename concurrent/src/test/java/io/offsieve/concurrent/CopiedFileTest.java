@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
-import io.offsieve.internal.Control;
+import io.offsieve.internal.format.Control;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.io.IOException;

@@ -11,9 +11,10 @@ import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.ScalableSpec;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Mix;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.io.IOException;
@@ -107,7 +108,7 @@ class FileTest {
         // The file keeps the control line of one that was made here, so that no writer fills its holes.
         Filters.create(SPEC, storage).close();
         long place = Checks.word(file, Control.PLACE);
-        Files.write(file, Header.plan(spec.request()).encode());
+        Files.write(file, Kinds.header(Specs.request(spec)).encode());
         Checks.overwrite(file, Control.PLACE, place);
         Checks.overwrite(file, spec.plan().bytes() - 8, 0);
         try (BloomFilter filter = Filters.open(spec, storage)) {

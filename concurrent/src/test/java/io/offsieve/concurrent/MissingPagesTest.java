@@ -6,7 +6,7 @@ import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.AbstractFilter;
+import io.offsieve.internal.filter.AbstractFilter;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.offsieve.FilterFileException;
 import io.offsieve.FilterFullException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.RemovableFilter;
-import io.offsieve.internal.Header;
+import io.offsieve.internal.format.Header;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Header;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.format.Header;
 import io.offsieve.offheap.OffHeap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,13 +21,13 @@ class StalledPeerTest {
     @Test
     void aQuotientWriterGivesUpOnAPausedOneAndLosesNothing() {
         try (MembershipFilter filter = Subject.QUOTIENT.filled(1000, 1e-6, OffHeap.buffer(buffer))) {
-            buffer.putLong((int) Control.TURN, 7);
+            buffer.putLong((int) Control.WRITER_LOCK, 7);
             assertThatThrownBy(() -> Subject.add(filter, -1))
                     .isInstanceOf(FilterFileException.class)
                     .hasMessageContaining("paused");
             Checks.assertHolds(filter, 0, 1000);
             assertThat(filter.mightContain(-1)).isFalse();
-            buffer.putLong((int) Control.TURN, 0);
+            buffer.putLong((int) Control.WRITER_LOCK, 0);
             Subject.add(filter, -1);
             Checks.assertHolds(filter, -1, 1000);
         }

@@ -1,6 +1,6 @@
 package io.offsieve.concurrent;
 
-import io.offsieve.internal.Words;
+import io.offsieve.internal.memory.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;

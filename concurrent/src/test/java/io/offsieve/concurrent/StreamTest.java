@@ -9,7 +9,9 @@ import io.offsieve.CuckooSpec;
 import io.offsieve.FilterFileException;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.Header;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -110,7 +112,7 @@ class StreamTest {
 
     @Test
     void aShortStreamThatClaimsHalfATerabyteTakesNoMemory() {
-        Header header = Header.plan(BloomSpec.of(400_000_000_000L, 0.01).request());
+        Header header = Kinds.header(Specs.request(BloomSpec.of(400_000_000_000L, 0.01)));
         byte[] claim = header.sealedWith(header.bodyBytes()).encode();
         assertThatThrownBy(() -> Filters.readFrom(new ByteArrayInputStream(claim), OffHeap.memory()))
                 .hasMessageContaining("cut short");

@@ -1,13 +1,21 @@
 package io.offsieve.examples;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final List<String> LIBRARY = List.of("core", "offheap", "concurrent");
@@ -34,6 +42,66 @@ class ArchitectureTest {
         }
     }
 
+    /** Each package may use only those before it. The kinds share one level, and may use each other without a cycle. */
+    @ParameterizedTest
+    @CsvSource({
+        "core, io.offsieve.internal, platform memory key format filter spill kind registry",
+        "offheap, io.offsieve.offheap.internal, lock memory file publish",
+        "cli, io.offsieve.cli, output input option command demo"
+    })
+    void packagesFormAStack(String module, String root, String lowestFirst) {
+        JavaClasses classes = classes(module);
+        List<String> levels = Stream.of(lowestFirst.split(" "))
+                .map(name -> root + "." + name + "..")
+                .toList();
+        ArchRuleDefinition.classes()
+                .that()
+                .resideInAPackage(root + ".*..")
+                .should()
+                .resideInAnyPackage(levels.toArray(String[]::new))
+                .check(classes);
+        for (int level = 0; level < levels.size() - 1; level++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(levels.get(level))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(levels.subList(level + 1, levels.size()).toArray(String[]::new))
+                    .check(classes);
+        }
+        slices().matching(root + ".(**)").should().beFreeOfCycles().check(classes);
+    }
+
+    @Test
+    void specsAndThePlannerReachTheKindsThroughTheRegistryAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.offsieve")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.offsieve.internal.kind..")
+                .check(classes("core"));
+    }
+
+    @Test
+    void everyPackageIsSmallAndSaysWhatItIsFor() throws IOException {
+        for (String module : Stream.concat(LIBRARY.stream(), USERS.stream()).toList()) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java", "io"))) {
+                files.filter(Files::isRegularFile)
+                        .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()))
+                        .forEach((folder, count) -> {
+                            assertThat(folder.resolve("package-info.java")).exists();
+                            assertThat(folder.endsWith("build"))
+                                    .as("tools take such a folder for output")
+                                    .isFalse();
+                            assertThat(count)
+                                    .as("files in %s", folder)
+                                    .isLessThanOrEqualTo(folder.endsWith("offsieve") ? 60 : 20);
+                        });
+            }
+        }
+    }
+
     @Test
     void theLibraryNeedsOnlyTheJdkAndHash4j() {
         LIBRARY.forEach(module -> noClasses()
@@ -49,7 +117,7 @@ class ArchitectureTest {
                 .forEach(module -> noClasses()
                         .should()
                         .dependOnClassesThat()
-                        .haveNameMatching("io.offsieve.internal.(Words|Mix|Bits)")
+                        .haveNameMatching("io.offsieve.internal.memory.(Words|Mix|Bits)")
                         .check(classes(module)));
     }
 }

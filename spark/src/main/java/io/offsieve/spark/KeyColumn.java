@@ -47,7 +47,7 @@ record KeyColumn(String name, Column values, DataType type, ColumnKeys family) {
     /** Returns the spec of a file of this column's values. */
     BloomSpec describedIn(BloomSpec spec) {
         BloomSpec described = family.isExactNumber() ? spec.withRecipe(KeyRecipe.of(Form.NUMBER)) : spec;
-        requireFits(described.request().notes().recipe());
+        requireFits(described.recipe());
         boolean recipeTellsAll = switch (family) {
             case WHOLE, BINARY -> true;
             case TEXT -> !(type instanceof CharType);

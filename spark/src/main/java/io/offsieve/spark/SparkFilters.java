@@ -40,7 +40,7 @@ public final class SparkFilters {
     public static void build(Dataset<?> data, String column, BloomSpec spec, Path file) {
         KeyColumn source = KeyColumn.of(data, column);
         BloomSpec stored = source.describedIn(spec);
-        KeyRecipe recipe = stored.request().notes().recipe();
+        KeyRecipe recipe = stored.recipe();
         Dataset<?> present = data.where(source.values().isNotNull());
         Dataset<Row> keys = present.select(source.family().keys(source.values(), recipe));
         if (source.family() == ColumnKeys.TEXT

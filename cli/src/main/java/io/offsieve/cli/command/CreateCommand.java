@@ -1,12 +1,8 @@
 package io.offsieve.cli.command;
 
-import io.offsieve.BloomSpec;
-import io.offsieve.CountingSpec;
-import io.offsieve.CuckooSpec;
 import io.offsieve.FilterKind;
 import io.offsieve.MembershipFilter;
-import io.offsieve.QuotientSpec;
-import io.offsieve.ScalableSpec;
+import io.offsieve.Planner;
 import io.offsieve.SizedSpec;
 import io.offsieve.cli.option.RecipeOptions;
 import io.offsieve.cli.option.SizeOptions;
@@ -39,20 +35,16 @@ public final class CreateCommand extends FileCommand {
 
     @Override
     public Integer call() {
-        return switch (kind) {
-            case BLOOM -> create(BloomSpec.of(size.keys, size.rate));
-            case COUNTING -> create(CountingSpec.of(size.keys, size.rate));
-            case SCALABLE -> create(ScalableSpec.of(size.keys, size.rate));
-            case CUCKOO -> create(CuckooSpec.of(size.keys, size.rate));
-            case QUOTIENT -> create(QuotientSpec.of(size.keys, size.rate));
-            case FUSE, LEARNED ->
-                throw new IllegalArgumentException("a " + kind + " filter is made from its keys, by 'offsieve build'");
-            case DEDUPE -> throw new IllegalArgumentException("'offsieve dedupe' makes its own file");
-            case CAP -> throw new IllegalArgumentException("a frequency cap is made from Java, by CapSpec");
-        };
+        if (kind == FilterKind.CAP) {
+            throw new IllegalArgumentException("a frequency cap is made from Java, by CapSpec");
+        }
+        if (kind == FilterKind.DEDUPE) {
+            throw new IllegalArgumentException("'offsieve dedupe' makes its own file");
+        }
+        return create(Planner.forKeys(size.keys).falsePositiveRate(size.rate).spec(kind));
     }
 
-    private <S extends SizedSpec<S, F>, F extends MembershipFilter> int create(S sized) {
+    private <S extends SizedSpec<S, F>, F extends MembershipFilter> int create(SizedSpec<S, F> sized) {
         S spec = recipe.applyTo(sized, "");
         Progress.during(terminal(), "creating", () -> Filters.create(spec, OffHeap.file(file)))
                 .close();

@@ -55,7 +55,7 @@ public final class RecipeOptions {
         return new KeyRecipe(form, lowerCase, tidy || !column.isEmpty(), column);
     }
 
-    public <S extends FilterSpec<S, ?>> S applyTo(S spec, String column) {
+    public <S extends FilterSpec<S, ?>> S applyTo(FilterSpec<S, ?> spec, String column) {
         S changed = spec.withSeed(seed).withRecipe(recipe(column));
         for (Map.Entry<String, String> label : labels.entrySet()) {
             changed = changed.withLabel(label.getKey(), label.getValue());

@@ -1,17 +1,20 @@
 package io.offsieve.offheap.internal;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Draft;
-import io.offsieve.internal.Region;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
 import io.offsieve.offheap.Storage;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What a storage does for the library. */
-public non-sealed interface Backend extends Storage {
+public interface Backend extends Storage {
     static Backend of(Storage storage) {
-        return (Backend) storage;
+        if (storage instanceof Backend backend) {
+            return backend;
+        }
+        throw new IllegalArgumentException("a storage must come from OffHeap, but is " + storage);
     }
 
     /**
@@ -20,7 +23,7 @@ public non-sealed interface Backend extends Storage {
      * @return its bytes, or null if something is there already, which is left as it is
      */
     @Nullable
-    Region tryCreate(Draft draft, Access access);
+    Region tryCreate(InitialContent content, Access access);
 
     Region open(Access access);
 
@@ -32,8 +35,8 @@ public non-sealed interface Backend extends Storage {
         return Path.of(System.getProperty("java.io.tmpdir"));
     }
 
-    default Region create(Draft draft, Access access) {
-        Region region = tryCreate(draft, access);
+    default Region create(InitialContent content, Access access) {
+        Region region = tryCreate(content, access);
         if (region == null) {
             throw occupied();
         }

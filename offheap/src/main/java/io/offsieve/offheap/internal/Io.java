@@ -2,7 +2,8 @@ package io.offsieve.offheap.internal;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.Keys;
-import io.offsieve.internal.Failures;
+import io.offsieve.internal.platform.Failures;
+import io.offsieve.internal.platform.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -11,9 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,17 +54,9 @@ public final class Io {
      * descriptor of a file drops every lock that the process has on it.
      */
     public static <T> T shielded(String verb, Path path, Task<T> task) {
-        try {
-            return CompletableFuture.supplyAsync(
-                            () -> call(verb, path, task),
-                            work -> Thread.ofPlatform()
-                                    .daemon()
-                                    .name("offsieve-io")
-                                    .start(work))
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        List<T> result = new ArrayList<>(1);
+        Workers.runAndWait("offsieve-io", 1, () -> result.add(call(verb, path, task)));
+        return result.getFirst();
     }
 
     /** Appends real zeros until the file is this long. A store into a hole would fault once the disk is full. */

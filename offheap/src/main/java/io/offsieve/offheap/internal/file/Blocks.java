@@ -1,7 +1,7 @@
 package io.offsieve.offheap.internal.file;
 
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.Mounts;
 import java.lang.foreign.MemorySegment;

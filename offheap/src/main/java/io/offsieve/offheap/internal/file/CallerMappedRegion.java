@@ -1,7 +1,7 @@
 package io.offsieve.offheap.internal.file;
 
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Region;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
 import io.offsieve.offheap.internal.lock.LockableFile;
 import io.offsieve.offheap.internal.lock.Use;
 import io.offsieve.offheap.internal.memory.Mapping;

@@ -1,13 +1,13 @@
 package io.offsieve.offheap.internal.file;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Failures;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Image;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.platform.Failures;
 import io.offsieve.offheap.internal.lock.LockableFile;
 import io.offsieve.offheap.internal.lock.Place;
 import io.offsieve.offheap.internal.lock.WriterSeat;
@@ -131,8 +131,8 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
     }
 
     @Override
-    public final void admit(Header header) {
-        requireBytes(header.totalBytes());
+    public final void admit(long bytes, boolean grows) {
+        requireBytes(bytes);
         boolean writing = access != Access.READ_ONLY;
         Words control = new Words(
                 writing ? file.map(true, place.offset(), Header.FIXED_BYTES, headerArena) : view(0, Header.FIXED_BYTES),
@@ -140,16 +140,16 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
         Writers writers = new Writers(place, locksFileItself() ? file : null, control);
         String suspicion = acceptsLostKeys() ? null : writers.suspicion();
         if (suspicion != null) {
-            throw Image.mayHaveLostKeys(this, suspicion);
+            throw StoredFilter.mayHaveLostKeys(this, suspicion);
         }
         if (!writing) {
             return;
         }
         if (place.hasStamp(control.getAcquire(Control.PLACE))) {
-            assumeBlocks(header.totalBytes());
+            assumeBlocks(bytes);
         } else {
-            boolean mayHaveGrown = header.layout().grows() && bytesWithBlocks == 0;
-            reserveBlocks(mayHaveGrown ? Math.min(size(), file.size() - place.offset()) : header.totalBytes());
+            boolean mayHaveGrown = grows && bytesWithBlocks == 0;
+            reserveBlocks(mayHaveGrown ? Math.min(size(), file.size() - place.offset()) : bytes);
         }
         seat = writers.join(name(), file, access == Access.SINGLE_THREAD);
     }

@@ -1,12 +1,13 @@
 package io.offsieve.offheap.internal.file;
 
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Draft;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Image;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.registry.Kinds;
 import io.offsieve.offheap.internal.Backend;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.lock.FileStatus;
@@ -38,8 +39,8 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
     }
 
     @Override
-    public @Nullable Region tryCreate(Draft draft, Access access) {
-        return tryCreateFrom(file -> write(draft, file)) ? open(access) : null;
+    public @Nullable Region tryCreate(InitialContent content, Access access) {
+        return tryCreateFrom(file -> write(content, file)) ? open(access) : null;
     }
 
     /** Makes a file's content. */
@@ -68,8 +69,8 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
         return !hasWriter;
     }
 
-    private boolean write(Draft draft, Path file) throws IOException {
-        long bytes = draft.header().totalBytes();
+    private boolean write(InitialContent content, Path file) throws IOException {
+        long bytes = content.header().totalBytes();
         Io.requireRoom(Io.directoryOf(file), bytes);
         try (FileChannel channel = FileChannel.open(
                         file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
@@ -78,16 +79,16 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
             if (channel.size() < bytes) {
                 return false;
             }
-            MemorySegment image = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
-            draft.writeTo(image);
-            Words words = new Words(image, Access.SHARED);
+            MemorySegment stored = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+            content.writeTo(stored);
+            Words words = new Words(stored, Access.SHARED);
             words.set(0, Header.MAGIC);
-            if (draft.header().sealed()) {
+            if (content.header().sealed()) {
                 Staging.protect(file);
             } else {
                 words.set(Control.PLACE, new Place(file, 0, FileStatus.of(file)).stamp());
             }
-            image.force();
+            stored.force();
             channel.force(true);
             return true;
         }
@@ -98,8 +99,8 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
         // Sealing takes away the permission to write, which would otherwise be all that the error names.
         if (access != Access.READ_ONLY && Files.isReadable(path) && !Files.isWritable(path)) {
             try (Region region = open(Access.READ_ONLY)) {
-                if (Image.readHeader(region).sealed()) {
-                    throw Image.isSealed(region);
+                if (Kinds.readHeader(region).sealed()) {
+                    throw StoredFilter.isSealed(region);
                 }
             }
         }

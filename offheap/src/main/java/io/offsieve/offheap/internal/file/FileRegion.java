@@ -1,6 +1,6 @@
 package io.offsieve.offheap.internal.file;
 
-import io.offsieve.internal.Access;
+import io.offsieve.internal.memory.Access;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.lock.LockableFile;
 import io.offsieve.offheap.internal.lock.Use;

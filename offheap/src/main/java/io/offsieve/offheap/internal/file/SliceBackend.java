@@ -1,18 +1,18 @@
 package io.offsieve.offheap.internal.file;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Draft;
-import io.offsieve.internal.Layout;
-import io.offsieve.internal.Region;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Limits;
+import io.offsieve.internal.memory.Region;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 
 /** A read-only range of a larger file. */
 public record SliceBackend(FileBackend file, long offset, long length) implements Backend {
     public SliceBackend {
-        Layout.require("offset", offset, 0, Long.MAX_VALUE);
-        Layout.require("length", length, 0, Long.MAX_VALUE);
+        Limits.require("offset", offset, 0, Long.MAX_VALUE);
+        Limits.require("length", length, 0, Long.MAX_VALUE);
     }
 
     @Override
@@ -21,7 +21,7 @@ public record SliceBackend(FileBackend file, long offset, long length) implement
     }
 
     @Override
-    public Region tryCreate(Draft draft, Access access) {
+    public Region tryCreate(InitialContent content, Access access) {
         throw readOnly();
     }
 

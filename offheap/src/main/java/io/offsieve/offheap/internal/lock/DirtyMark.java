@@ -1,7 +1,7 @@
 package io.offsieve.offheap.internal.lock;
 
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.internal.Io;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.offsieve.offheap.internal.lock;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.offsieve.Keys;
-import io.offsieve.internal.Bits;
+import io.offsieve.internal.memory.Bits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

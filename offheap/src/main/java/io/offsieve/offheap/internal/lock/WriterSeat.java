@@ -1,7 +1,8 @@
 package io.offsieve.offheap.internal.lock;
 
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
 
 /** One handle's place among the {@link Writers} of a file. */
 public final class WriterSeat {
@@ -25,16 +26,16 @@ public final class WriterSeat {
 
     /** Returns false only if the writer will certainly never write again. */
     public boolean isAlive(long writer) {
-        boolean outOfSight = !locks.coversFilterFile()
-                && (writer == Control.UNTRACKED || locks.isEmpty() || locks.hasLostLockFile());
-        return writer != Control.ABANDONED && (outOfSight || writers.showsLife(locks, writer));
+        boolean outOfSight =
+                !locks.coversFilterFile() && (writer == Region.UNTRACKED || locks.isEmpty() || locks.hasLostLockFile());
+        return writer != Region.ABANDONED && (outOfSight || writers.showsLife(locks, writer));
     }
 
     /** Leaves the file marked dirty. Call it only once this handle can write no more. */
     public void leave() {
         try (locks) {
-            if (id != Control.UNTRACKED) {
-                control.replace(Control.TURN, id, Control.ABANDONED);
+            if (id != Region.UNTRACKED) {
+                control.replace(Control.WRITER_LOCK, id, Region.ABANDONED);
                 control.replace(Control.WITNESS, id, 0);
             }
         }

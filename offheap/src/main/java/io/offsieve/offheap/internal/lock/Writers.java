@@ -1,8 +1,9 @@
 package io.offsieve.offheap.internal.lock;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.Mounts;
 import java.io.IOException;
@@ -184,7 +185,7 @@ public final class Writers {
 
     private Outcome tryJoin(WriterLocks locks, boolean alone) {
         if (locks.isEmpty()) {
-            id = Control.UNTRACKED;
+            id = Region.UNTRACKED;
             return Outcome.JOINED;
         }
         Outcome first = alone ? tryExclude(locks) : giveWayToSoleWriter(locks);

@@ -1,12 +1,12 @@
 package io.offsieve.offheap.internal.memory;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Draft;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Layout;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Limits;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.internal.Backend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -17,13 +17,13 @@ import java.util.TreeMap;
 /** Native memory. */
 public record MemoryBackend() implements Backend {
     @Override
-    public Region tryCreate(Draft draft, Access access) {
+    public Region tryCreate(InitialContent content, Access access) {
         Arena arena = Arenas.open();
         try {
-            MemorySegment image = allocate(arena, draft.header().totalBytes());
-            draft.writeTo(image);
-            new Words(image, Access.SHARED).set(0, Header.MAGIC);
-            return new MemoryRegion(arena, image);
+            MemorySegment stored = allocate(arena, content.header().totalBytes());
+            content.writeTo(stored);
+            new Words(stored, Access.SHARED).set(0, Header.MAGIC);
+            return new MemoryRegion(arena, stored);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
@@ -42,7 +42,7 @@ public record MemoryBackend() implements Backend {
 
     private static MemorySegment allocate(Arena arena, long bytes) {
         try {
-            return arena.allocate(bytes, Layout.LINE);
+            return arena.allocate(bytes, Limits.LINE);
         } catch (OutOfMemoryError e) {
             throw new FilterFileException("cannot allocate " + bytes + " bytes of native memory", e);
         }

@@ -1,11 +1,11 @@
 package io.offsieve.offheap.internal.memory;
 
 import io.offsieve.FilterFileException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Draft;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 import java.lang.foreign.MemorySegment;
@@ -31,18 +31,18 @@ public record SegmentBackend(Lease lease, BiFunction<SegmentRegion, Access, Regi
     }
 
     @Override
-    public @Nullable Region tryCreate(Draft draft, Access access) {
+    public @Nullable Region tryCreate(InitialContent content, Access access) {
         Access writing = access == Access.READ_ONLY ? Access.SHARED : access;
         Region region = tieToFile.apply(new SegmentRegion(lease, acceptsLostKeys, writing), writing);
         boolean created = false;
         try {
-            long bytes = draft.header().totalBytes();
+            long bytes = content.header().totalBytes();
             if (region.size() < bytes) {
                 throw new IllegalArgumentException(
                         "the buffer has " + region.size() + " bytes, and the filter needs " + bytes);
             }
             region.reserve(bytes);
-            created = write(draft, region, region.slice(0, bytes));
+            created = write(content, region, region.slice(0, bytes));
             return created ? region : null;
         } finally {
             if (!created) {
@@ -51,15 +51,15 @@ public record SegmentBackend(Lease lease, BiFunction<SegmentRegion, Access, Regi
         }
     }
 
-    private static boolean write(Draft draft, Region region, MemorySegment image) {
-        Words words = new Words(image, Access.SHARED);
+    private static boolean write(InitialContent content, Region region, MemorySegment stored) {
+        Words words = new Words(stored, Access.SHARED);
         if (!words.replace(0, 0, CLAIMED)) {
             return false;
         }
         long outcome = 0;
         try {
-            image.asSlice(Long.BYTES).fill((byte) 0);
-            draft.writeTo(image);
+            stored.asSlice(Long.BYTES).fill((byte) 0);
+            content.writeTo(stored);
             // In a mapped file, the magic number must not reach the disk before the keys do.
             region.force();
             outcome = Header.MAGIC;

@@ -2,13 +2,13 @@ package io.offsieve.offheap.internal.memory;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterFullException;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Control;
-import io.offsieve.internal.Failures;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Image;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Control;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.platform.Failures;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -87,12 +87,12 @@ public final class SegmentRegion implements Region {
 
     /** Only the writers of a file set the dirty mark, so in memory that is not mapped it shows a copy. */
     @Override
-    public void admit(Header header) {
+    public void admit(long bytes, boolean grows) {
         if (!isMarkedDirty() || (forceFile != null && !Mapping.isAbsentAt(address()))) {
             return;
         }
         if (!acceptsLostKeys) {
-            throw Image.mayHaveLostKeys(this, Control.COPIED_WHILE_DIRTY);
+            throw StoredFilter.mayHaveLostKeys(this, Control.COPIED_WHILE_DIRTY);
         }
         if (access != Access.READ_ONLY) {
             Control.forgetWritersOfOriginal(words());

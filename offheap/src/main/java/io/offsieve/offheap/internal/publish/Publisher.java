@@ -2,11 +2,11 @@ package io.offsieve.offheap.internal.publish;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.Access;
-import io.offsieve.internal.Header;
-import io.offsieve.internal.Image;
-import io.offsieve.internal.Region;
-import io.offsieve.internal.Words;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.registry.Kinds;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.file.FileBackend;
@@ -102,7 +102,7 @@ public final class Publisher {
     // Only an unsealed filter can. A sealed one takes no lock, so a stopped publisher never holds up the next.
     private static boolean mayHaveWriters(Path path) {
         try (Region region = new FileBackend(path).open(Access.READ_ONLY)) {
-            return !Image.readHeader(region).sealed();
+            return !Kinds.readHeader(region).sealed();
         } catch (FilterFileException notAFilter) {
             return false;
         }

@@ -1,0 +1,264 @@
+package io.offsieve.internal.filter;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.FilterFullException;
+import io.offsieve.FilterInfo;
+import io.offsieve.FilterStats;
+import io.offsieve.KeyRecipe;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.Seal;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.platform.Failures;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongPredicate;
+
+/**
+ * What all kinds share: hashing, batches, snapshots and closing.
+ *
+ * <p>A batch runs in chunks, and a chunk first hashes its keys. On a table too large for the cache it then loads
+ * one word per key, in a loop so short that many misses are in flight, and only then does the work, on warm lines
+ * (benchmark "bloom"). Each kind has its own chunk loops, so the JIT compiles them for that kind alone.
+ */
+public abstract class AbstractFilter implements MembershipFilter {
+    /** The most keys in a chunk. */
+    protected static final int CHUNK = 256;
+
+    private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[4 * CHUNK]);
+    private static final long CACHE_BYTES = 1 << 21;
+
+    protected final StoredFilter stored;
+    protected final Words words;
+    protected final KeyRecipe recipe;
+    private final long salt;
+
+    protected AbstractFilter(StoredFilter stored) {
+        this.stored = stored;
+        this.words = stored.body();
+        this.recipe = stored.request().metadata().recipe();
+        this.salt = Mix.next(stored.request().seed());
+    }
+
+    /** Loads the lines that the keys will need, and returns any value that depends on every load. */
+    protected long touch(long[] hashes, int count) {
+        return 0;
+    }
+
+    /**
+     * Appends to {@code hits} after its first {@code found} entries, and returns the new total.
+     *
+     * @param hashes has room for three more values per key, from {@link #CHUNK} on
+     * @param first the index to report for the first hash
+     */
+    protected abstract int selectChunk(long[] hashes, int count, int first, int[] hits, int found);
+
+    protected final long hash(long key) {
+        return Mix.hash(key, salt);
+    }
+
+    @Override
+    public boolean mightContain(String text) {
+        return mightContain(recipe.key(text));
+    }
+
+    @Override
+    public final int select(long[] keys, int offset, int count, int[] hits) {
+        int end = checkBatch(keys.length, offset, count, hits);
+        int found = 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(CHUNK, end - from);
+            found = selectChunk(beginChunk(keys, from, size), size, from, hits, found);
+        }
+        return found;
+    }
+
+    @Override
+    public int select(String[] texts, int offset, int count, int[] hits) {
+        int end = checkBatch(texts.length, offset, count, hits);
+        int found = 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(CHUNK, end - from);
+            found = selectChunk(beginChunk(texts, from, size), size, from, hits, found);
+        }
+        return found;
+    }
+
+    /** Returns the batch's end. */
+    protected final int checkBatch(int length, int offset, int count, int[] results) {
+        words.beginRead();
+        Objects.checkFromIndexSize(offset, count, length);
+        if (results.length < count) {
+            throw new IllegalArgumentException(
+                    "the result array has room for " + results.length + " of " + count + " keys");
+        }
+        return offset + count;
+    }
+
+    /** Returns the keys' hashes, in the thread's own array. */
+    protected final long[] beginChunk(long[] keys, int from, int count) {
+        long[] hashes = SCRATCH.get();
+        for (int i = 0; i < count; i++) {
+            hashes[i] = hash(keys[from + i]);
+        }
+        return hashes;
+    }
+
+    protected final long[] beginChunk(String[] texts, int from, int count) {
+        long[] hashes = SCRATCH.get();
+        for (int i = 0; i < count; i++) {
+            hashes[i] = hash(recipe.key(texts[from + i]));
+        }
+        return hashes;
+    }
+
+    /** Brings the hashes' lines into the cache, if the table is too large to stay there. */
+    protected final void prefetch(long[] hashes, int count) {
+        if (outgrowsCache(bodyBytes()) && touch(hashes, count) == Mix.GOLDEN) {
+            // Harmless, but the JIT must keep the loads to find out.
+            Thread.onSpinWait();
+        }
+    }
+
+    protected static boolean outgrowsCache(long bytes) {
+        return bytes > CACHE_BYTES;
+    }
+
+    /** A chunk by single look-ups, for when the quick way was disturbed or does not exist. */
+    protected static int selectOneByOne(
+            LongPredicate contains, long[] hashes, int count, int first, int[] hits, int found) {
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += contains.test(hashes[i]) ? 1 : 0;
+        }
+        return total;
+    }
+
+    /** Begins a call that reads the whole table, and so can afford to ask whether its file still holds it. */
+    protected final void beginScan() {
+        words.beginRead();
+        stored.region().requireWhole();
+    }
+
+    protected long bodyBytes() {
+        return words.bytes();
+    }
+
+    /** The body, piece by piece, in a state that holds every acknowledged key however slowly it is read. */
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        return List.of(words.segment());
+    }
+
+    @Override
+    public final long writeTo(OutputStream out) {
+        beginScan();
+        try (Arena scratch = Arena.ofConfined()) {
+            return Seal.write(stored.header(), snapshot(scratch), out);
+        } catch (IOException e) {
+            throw new FilterFileException("cannot write the filter: " + Failures.reason(e), e);
+        }
+    }
+
+    /** A copy that is valid while the arena is. It is writable if the kind can be, and then in the newest format. */
+    public InitialContent copy(Arena scratch) {
+        beginScan();
+        List<MemorySegment> pieces = snapshot(scratch);
+        return InitialContent.startingWith(
+                stored.header().sealedWith(Seal.size(pieces)).thawed(), pieces, rest -> {});
+    }
+
+    @Override
+    public final FilterInfo info() {
+        Header header = stored.header();
+        Request request = header.request();
+        return new FilterInfo(
+                request.kind(),
+                request.keys(),
+                request.rate(),
+                request.seed(),
+                Duration.ofMillis(request.windowMillis()),
+                recipe,
+                request.metadata().labels(),
+                header.totalBytes() - header.bodyBytes() + bodyBytes(),
+                header.sealed(),
+                header.geometry().toString());
+    }
+
+    protected final FilterFullException full(int handled, int results) {
+        Request request = stored.request();
+        return new FilterFullException(
+                "the " + request.kind() + " filter is full; it was sized for " + request.keys() + " keys",
+                handled,
+                results);
+    }
+
+    protected final FilterStats stats(double fill, double keys, double tableRate, boolean crowded) {
+        double rate = Math.min(1, tableRate + Mix.digestFloor(Math.round(keys)));
+        return new FilterStats(
+                fill,
+                Math.round(keys),
+                rate,
+                crowded || rate > 1.1 * stored.request().rate());
+    }
+
+    /** Returns {@code other} if its table means the same as this one's, and otherwise names what differs. */
+    protected final <T extends AbstractFilter> T compatible(MembershipFilter other, Class<T> type) {
+        FilterInfo mine = info();
+        FilterInfo theirs = other.info();
+        requireSame("kind", mine.kind(), theirs.kind());
+        if (!type.isInstance(other)) {
+            throw new IllegalArgumentException("cannot combine with a wrapper of a filter; pass the filter itself");
+        }
+        T peer = type.cast(other);
+        requireSame("seed", mine.seed(), theirs.seed());
+        if (!stored.request().preparesKeysAs(peer.stored.request())) {
+            requireSame("recipe", mine.recipe(), theirs.recipe());
+        }
+        if (!canTakeFrom(Layout.of(peer.stored.header()))) {
+            requireSame("size", size(mine), size(theirs));
+        }
+        beginScan();
+        peer.beginScan();
+        return peer;
+    }
+
+    protected boolean canTakeFrom(Layout other) {
+        return stored.header().geometry().equals(other);
+    }
+
+    private static String size(FilterInfo info) {
+        return "keys=" + info.keys() + ", rate=" + info.falsePositiveRate() + " (" + info.layout() + ")";
+    }
+
+    private static void requireSame(String field, Object mine, Object theirs) {
+        if (!mine.equals(theirs)) {
+            throw new IllegalArgumentException("the filters differ in " + field + ": " + mine + " and " + theirs);
+        }
+    }
+
+    @Override
+    public void preTouch() {
+        beginScan();
+        words.preTouch();
+    }
+
+    public final void force() {
+        words.beginRead();
+        stored.region().force();
+    }
+
+    @Override
+    public final void close() {
+        stored.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.offsieve.internal.filter;
+
+import io.offsieve.FilterKind;
+import io.offsieve.MembershipFilter;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.format.Geometry;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes one kind of filter to the rest of the library, which finds it in the registry. */
+public interface Kind {
+    FilterKind id();
+
+    /** The interface that the kind's filters have. */
+    Class<? extends MembershipFilter> type();
+
+    /**
+     * Chooses the layout that meets a request.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    Layout plan(Request request);
+
+    /** Reads a layout from a header's fields; see {@link Geometry.Reader}. */
+    Layout read(Request request, int formatVersion, long[] fields);
+
+    /**
+     * Returns the spec of an empty filter.
+     *
+     * @throws IllegalArgumentException if the kind cannot start empty
+     */
+    default SizedSpec<?, ?> spec(Request request) {
+        throw new IllegalArgumentException(
+                "a " + id() + " filter is made from its keys, by a builder or 'offsieve build'");
+    }
+
+    /** The sets of needs that the kind meets, each with its rank among the kinds that do. The planner prefers rank 0. */
+    Map<Set<Need>, Integer> ranks();
+
+    /** Why the planner recommends the kind, as a clause that starts with "it" or "the". */
+    String reason();
+}

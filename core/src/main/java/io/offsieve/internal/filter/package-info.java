@@ -1,0 +1,8 @@
+/**
+ * What the kinds share: base classes, batches, version counters, and the interfaces by which a kind describes itself.
+ * It may use the format package and those below.
+ */
+@NullMarked
+package io.offsieve.internal.filter;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package io.offsieve.internal.format;
+
+/** What a header stores about the shape of a body. Each kind gives the fields their meaning. */
+public interface Geometry {
+    /** Turns a header's fields back into a kind's geometry. */
+    interface Reader {
+        /** Throws {@link IllegalArgumentException} or {@link ArithmeticException} for fields that make no sense. */
+        Geometry read(Request request, int formatVersion, long[] fields);
+    }
+
+    /** The values that the header stores; at most {@link Header#GEOMETRY_FIELDS}. */
+    long[] fields();
+
+    /** The size of the body, in whole cache lines; for a kind that grows, its size at birth. */
+    long bodyBytes();
+
+    /** The oldest version of the file format that has this geometry. Files state it, so older releases read what they can. */
+    default int formatVersion() {
+        return 1;
+    }
+
+    /** Whether the body may become longer than it was at birth. */
+    default boolean grows() {
+        return false;
+    }
+
+    /** Whether the kind exists only in sealed form. */
+    default boolean immutable() {
+        return false;
+    }
+}

@@ -1,0 +1,89 @@
+package io.offsieve.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.offsieve.KeyRecipe;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The header's text: the key recipe on its first line, then one {@code name=value} label a line. */
+public record Metadata(KeyRecipe recipe, Map<String, String> labels) {
+    public static final int MAX_BYTES = 1 << 16;
+
+    public Metadata {
+        labels = Collections.unmodifiableMap(new TreeMap<>(labels));
+    }
+
+    // Not a constant: KeyRecipe calls this class while its own constant is being made.
+    static Metadata none() {
+        return new Metadata(KeyRecipe.TEXT, Map.of());
+    }
+
+    public static void requireOneLine(String what, String text) {
+        if (text.indexOf('\n') >= 0
+                || text.indexOf('\r') >= 0
+                || !UTF_8.newEncoder().canEncode(text)) {
+            throw new IllegalArgumentException(what + " must be one line of valid text");
+        }
+    }
+
+    public Metadata withLabel(String name, String value) {
+        requireOneLine("a label", name + "=" + value);
+        if (name.isEmpty() || name.contains("=")) {
+            throw new IllegalArgumentException("a label's name must not be empty or hold '=', but is '" + name + "'");
+        }
+        Map<String, String> more = new TreeMap<>(labels);
+        more.put(name, value);
+        return new Metadata(recipe, more);
+    }
+
+    byte[] encode() {
+        if (labels.isEmpty()
+                && recipe.form() == KeyRecipe.Form.TEXT
+                && !recipe.changesText()
+                && recipe.column().isEmpty()) {
+            return new byte[0];
+        }
+        StringBuilder text = new StringBuilder(recipe.toString());
+        labels.forEach(
+                (name, value) -> text.append('\n').append(name).append('=').append(value));
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        if (bytes.length > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "recipe and labels take " + bytes.length + " bytes; the limit is " + MAX_BYTES);
+        }
+        return bytes;
+    }
+
+    static Metadata decode(byte[] bytes) {
+        if (bytes.length == 0) {
+            return none();
+        }
+        String[] lines = new String(bytes, UTF_8).split("\n", -1);
+        Matcher recipe = Pattern.compile("(?s)(text|number|hex|sha1|sha256)( lower-case)?( tidy)?(?: column=(.+))?")
+                .matcher(lines[0]);
+        if (!recipe.matches()) {
+            throw new IllegalArgumentException("unknown key recipe");
+        }
+        Map<String, String> labels = new TreeMap<>();
+        for (int i = 1; i < lines.length; i++) {
+            String[] label = lines[i].split("=", 2);
+            labels.put(label[0], label[label.length - 1]);
+        }
+        KeyRecipe.Form form = KeyRecipe.Form.valueOf(recipe.group(1).toUpperCase(Locale.ROOT));
+        Metadata metadata = new Metadata(
+                new KeyRecipe(
+                        form, recipe.group(2) != null, recipe.group(3) != null, Objects.toString(recipe.group(4), "")),
+                labels);
+        if (!Arrays.equals(metadata.encode(), bytes)) {
+            throw new IllegalArgumentException("malformed labels");
+        }
+        return metadata;
+    }
+}

@@ -1,0 +1,126 @@
+package io.offsieve.internal.kind.bloom;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.FilterStats;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.filter.AbstractMutableFilter;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Words;
+
+/** A {@link BloomFilter}: one {@link BloomTable} that fills the body. */
+sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
+    final BloomTable table;
+
+    private BlockedBloom(StoredFilter stored, BloomLayout layout) {
+        super(stored);
+        this.table = new BloomTable(words, layout);
+    }
+
+    /**
+     * The common shapes get a class each. Their single calls then stay small enough for the JIT to inline, whatever
+     * other shapes the JVM has run (benchmark "mixed").
+     */
+    static BlockedBloom over(StoredFilter stored, BloomLayout layout) {
+        if (layout.isUnaligned()) {
+            return new Unaligned(stored, layout);
+        }
+        return layout.isPair() ? new Pair(stored, layout) : new BlockedBloom(stored, layout);
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return table.missing(hash(key)) == 0;
+    }
+
+    @Override
+    public void add(long key) {
+        words.beginWrite();
+        table.add(hash(key));
+    }
+
+    @Override
+    protected long touch(long[] hashes, int count) {
+        return table.touch(hashes, count);
+    }
+
+    @Override
+    protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
+        return table.select(hashes, count, first, hits, found);
+    }
+
+    @Override
+    protected int addChunk(long[] hashes, int count) {
+        table.addAll(hashes, count);
+        return count;
+    }
+
+    @Override
+    public void union(MembershipFilter other) {
+        words.beginWrite();
+        Words source = compatible(other, BlockedBloom.class).words;
+        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
+            words.or(offset, source.get(offset));
+        }
+    }
+
+    @Override
+    public void intersect(MembershipFilter other) {
+        words.beginWrite();
+        Words source = compatible(other, BlockedBloom.class).words;
+        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
+            words.and(offset, source.get(offset));
+        }
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        beginScan();
+        BloomScan scan = table.scan();
+        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1);
+    }
+
+    private static final class Unaligned extends BlockedBloom {
+        private final long wordStarts;
+        private final int patternRow;
+
+        Unaligned(StoredFilter stored, BloomLayout layout) {
+            super(stored, layout);
+            this.wordStarts = layout.wordStarts();
+            this.patternRow = layout.patternRow();
+        }
+
+        @Override
+        public boolean mightContain(long key) {
+            Words memory = words;
+            memory.beginRead();
+            return UnalignedWords.missing(memory, wordStarts, patternRow, hash(key)) == 0;
+        }
+
+        @Override
+        public void add(long key) {
+            Words memory = words;
+            memory.beginWrite();
+            UnalignedWords.add(memory, 0, wordStarts, patternRow, hash(key));
+        }
+    }
+
+    private static final class Pair extends BlockedBloom {
+        Pair(StoredFilter stored, BloomLayout layout) {
+            super(stored, layout);
+        }
+
+        @Override
+        public boolean mightContain(long key) {
+            words.beginRead();
+            return table.missingInPair(hash(key)) == 0;
+        }
+
+        @Override
+        public void add(long key) {
+            words.beginWrite();
+            table.addToPair(hash(key));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.offsieve.internal.kind.bloom;
+
+import io.offsieve.internal.memory.Limits;
+import java.util.Arrays;
+
+/**
+ * The false-positive rate of a {@link BloomLayout}.
+ *
+ * <p>A line receives a Poisson number i of keys. Each puts a k-subset of cells into one of the c words of a
+ * sector. It leaves t given cells of a given word clear with chance {@code 1 - (1 - q_t) / c}, where
+ * {@code q_t = C(w - t, k) / C(w, k)}. By inclusion and exclusion, a query's k cells are all set with chance
+ * {@code f(i) = sum over t of (-1)^t C(k, t) (1 - (1 - q_t) / c)^i}. Sectors are independent given i, so the line
+ * passes with {@code f(i)^words}. Unlike the textbook formula, this does not replace the number of set bits by its
+ * mean. StrictMath makes every machine plan alike.
+ *
+ * @param rate the mean over all tables
+ * @param unluckyRate the rate of a table whose keys fell badly, five deviations up, and more for the long tail of a
+ *     table with few lines
+ */
+record BloomModel(double rate, double unluckyRate) {
+    static BloomModel of(BloomLayout layout, long keys) {
+        double load = (double) Math.max(1, keys) * layout.linesPerKey() / layout.lines();
+        if (load > 5_000) {
+            return new BloomModel(1, 1);
+        }
+        return layout.isUnaligned() ? ofUnalignedWords(layout, load / Limits.LINE) : ofLines(layout, load);
+    }
+
+    /**
+     * Unaligned words that start at each byte receive Poisson numbers of keys. Of t given cells of a query's unaligned word, those that
+     * end after its b-th byte see the j cells so far, and those that start there see the other t - j. So the chance that
+     * all t stay clear is a product over the bytes, summed here over the ways in which the cells can fall into them.
+     */
+    private static BloomModel ofUnalignedWords(BloomLayout layout, double load) {
+        int k = layout.bits();
+        double[] stayClear = new double[k + 1];
+        Arrays.setAll(stayClear, j -> StrictMath.exp(-load * (1 - choose(Long.SIZE - j, k) / choose(Long.SIZE, k))));
+        double rate = 0;
+        for (int t = 0; t <= k; t++) {
+            double[] ways = new double[t + 1];
+            ways[0] = 1;
+            for (int b = 1; b <= Long.BYTES; b++) {
+                for (int j = t; j >= 0; j--) {
+                    for (int inByte = 1; inByte <= j; inByte++) {
+                        ways[j] += ways[j - inByte] * choose(Byte.SIZE, inByte);
+                    }
+                    ways[j] *= stayClear[j] * stayClear[t - j];
+                }
+            }
+            rate += (t % 2 == 0 ? 1 : -1) * choose(k, t) * ways[t] / choose(Long.SIZE, t);
+        }
+        // Masks come from a finite table, so a key in this unaligned word or a neighbour may have the query's very
+        // cells. That
+        // factor, and the spread between words, are fitted to simulations.
+        rate += (1 - rate) * 4 * load / (Placement.PATTERNS * Long.SIZE);
+        return new BloomModel(rate, rate * (1 + 5 * 0.19 * k / Math.sqrt(8.0 * layout.lines())));
+    }
+
+    private static BloomModel ofLines(BloomLayout layout, double load) {
+        int k = layout.bits();
+        int cells = layout.cellsPerWord();
+        // Masks come from a finite table, so two keys share one slightly more often than free subsets would.
+        double distinctMasks = 1 - 1.0 / (Placement.PATTERNS * cells);
+        double[] terms = new double[k + 1];
+        double[] staysClear = new double[k + 1];
+        for (int t = 0; t <= k; t++) {
+            terms[t] = t % 2 == 0 ? choose(k, t) : -choose(k, t);
+            double misses = t == 0 ? 1 : choose(cells - t, k) / choose(cells, k) * distinctMasks;
+            staysClear[t] = 1 - (1 - misses) * layout.words() / (8.0 * layout.spacing());
+        }
+        double mean = 0;
+        double meanSquare = 0;
+        double covariance = 0;
+        // Poisson weights, up to a common factor.
+        double weight = 1;
+        double total = 0;
+        int first = (int) Math.max(0, load - 9 * Math.sqrt(load));
+        for (int t = 0; first > 0 && t <= k; t++) {
+            terms[t] *= StrictMath.pow(staysClear[t], first);
+        }
+        for (int i = first; i < load + 9 * Math.sqrt(load) + 25; i++) {
+            double passes = 0;
+            for (int t = 0; t <= k; t++) {
+                passes += terms[t];
+                terms[t] *= staysClear[t];
+            }
+            for (int words = 1; words < layout.words(); words *= 2) {
+                passes *= passes;
+            }
+            total += weight;
+            mean += weight * passes;
+            meanSquare += weight * passes * passes;
+            covariance += weight * passes * (i - load);
+            weight *= load / (i + 1);
+        }
+        // Lines of equal load still differ, by which cells their keys hit; the constant is fitted to simulations.
+        double ownSpread = 0.002 * k * k * layout.words() * layout.words();
+        // The loads' total is fixed, so the part of their effect that is linear cancels out.
+        double linear = covariance / mean * covariance / mean / load;
+        double variation = Math.sqrt(
+                Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / layout.lines());
+        double perLine = mean / total;
+        return new BloomModel(
+                StrictMath.pow(perLine, layout.linesPerKey()),
+                StrictMath.pow(
+                        Math.min(1, perLine * (1 + (5 + 40.0 / layout.lines()) * variation)), layout.linesPerKey()));
+    }
+
+    static double choose(int n, int k) {
+        double ways = 1;
+        for (int i = 0; i < k; i++) {
+            ways = ways * Math.max(0, n - i) / (i + 1);
+        }
+        return ways;
+    }
+}

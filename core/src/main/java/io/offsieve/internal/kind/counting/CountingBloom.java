@@ -1,0 +1,313 @@
+package io.offsieve.internal.kind.counting;
+
+import static io.offsieve.internal.kind.counting.CounterWord.MAX_PLAIN;
+import static io.offsieve.internal.kind.counting.CounterWord.nonZero;
+
+import io.offsieve.CountingBloomFilter;
+import io.offsieve.FilterKind;
+import io.offsieve.FilterStats;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.filter.AbstractRemovableFilter;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.kind.bloom.BloomScan;
+import io.offsieve.internal.kind.bloom.Placement;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Bits;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Words;
+import java.lang.foreign.Arena;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * A {@link CountingBloomFilter}.
+ *
+ * <p>Each word of the Bloom layout becomes four words of 16 counters: bit {@code 4t + j} is counter t of word j.
+ * The layout's masks have their bits four apart, so a mask falls into one counter word and, shifted down by j, is
+ * the very number to add. One compare-and-set thus updates all of a key's counters in that word, and the non-zero
+ * counters are, bit for bit, a Bloom filter that can be shipped.
+ *
+ * <p>Invariant: a counter is at least the number of live keys on it. An add raises its counters before it returns, and
+ * a remove lowers only what an add raised. A killed writer leaves some too high. A count that outgrows 4 bits is kept as
+ * {@link CounterWord} describes; in a file of format 1 it stays at 15 instead.
+ */
+final class CountingBloom extends AbstractRemovableFilter implements CountingBloomFilter {
+    private enum Step {
+        TEST,
+        RAISE,
+        LOWER,
+        COUNT
+    }
+
+    private final BloomLayout layout;
+    private final int patternRow;
+    private final long bloomBytes;
+    private final boolean onePair;
+    private final boolean clamps;
+
+    CountingBloom(StoredFilter stored, CountingLayout counting) {
+        super(stored);
+        this.layout = counting.cells();
+        this.clamps = counting.formatVersion() == 1;
+        this.patternRow = layout.patternRow();
+        this.bloomBytes = layout.bodyBytes();
+        this.onePair = layout.isPair();
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return missing(hash(key)) == 0;
+    }
+
+    @Override
+    public void add(long key) {
+        words.beginWrite();
+        change(hash(key), 1);
+    }
+
+    @Override
+    public boolean remove(long key) {
+        words.beginWrite();
+        long hash = hash(key);
+        if (missing(hash) != 0) {
+            return false;
+        }
+        change(hash, -1);
+        return true;
+    }
+
+    @Override
+    public int estimateCount(long key) {
+        words.beginRead();
+        return MAX_PLAIN - Long.SIZE + Long.numberOfLeadingZeros(visitAnyShape(hash(key), Step.COUNT));
+    }
+
+    private long missing(long hash) {
+        return onePair
+                ? missingInPair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2)
+                : visitAnyShape(hash, Step.TEST);
+    }
+
+    private void change(long hash, int delta) {
+        if (onePair) {
+            changePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, delta);
+        } else {
+            visitAnyShape(hash, delta > 0 ? Step.RAISE : Step.LOWER);
+        }
+    }
+
+    private long missingInPair(long start, long draw, int word, int count) {
+        return missing(offset(start, draw, word, count), units(draw, word))
+                | missing(offset(start, draw, word + 1, count), units(draw, word + 1));
+    }
+
+    private void changePair(long start, long draw, int word, int count, int delta) {
+        long first = offset(start, draw, word, count);
+        long second = offset(start, draw, word + 1, count);
+        // Reading both first overlaps their cache misses; a read would wait for the atomic before it.
+        long seenFirst = words.get(first);
+        long seenSecond = words.get(second);
+        change(first, seenFirst, units(draw, word), delta);
+        change(second, seenSecond, units(draw, word + 1), delta);
+    }
+
+    /** Takes a step on each pair of the hash's words, and returns the OR of the results. */
+    private long visitAnyShape(long firstHash, Step step) {
+        int count = layout.words();
+        long result = 0;
+        long hash = firstHash;
+        for (int left = layout.linesPerKey(); left > 0; left--, hash = Mix.next(hash)) {
+            long start = Placement.firstOffset(hash, bloomBytes);
+            long draw = Placement.draw(hash, count);
+            // Constants for the sector let the JIT fold its arithmetic (benchmark "matrix").
+            if (count == 2) {
+                result |= visitPair(start, draw, 0, 2, step);
+            } else if (count == 4) {
+                result |= visitPair(start, draw, 0, 4, step) | visitPair(start, draw, 2, 4, step);
+            } else {
+                for (int word = 0; word < 8; word += 2) {
+                    result |= visitPair(start, draw, word, 8, step);
+                }
+            }
+        }
+        return result;
+    }
+
+    private long visitPair(long start, long draw, int word, int count, Step step) {
+        if (step == Step.TEST) {
+            return missingInPair(start, draw, word, count);
+        }
+        if (step == Step.COUNT) {
+            return headroom(offset(start, draw, word, count), units(draw, word))
+                    | headroom(offset(start, draw, word + 1, count), units(draw, word + 1));
+        }
+        changePair(start, draw, word, count, step == Step.RAISE ? 1 : -1);
+        return 0;
+    }
+
+    private static long offset(long start, long draw, int word, int count) {
+        return Placement.offset(start, draw, word, count) * BloomLayout.COUNTERS
+                + (-Placement.rotation(draw, word) & 3L) * Long.BYTES;
+    }
+
+    /** A one in each of the key's counters in this word. */
+    private long units(long draw, int word) {
+        return Long.rotateRight(Placement.pattern(patternRow, draw), (Placement.rotation(draw, word) + 3) & -4);
+    }
+
+    private long missing(long offset, long units) {
+        return units & ~nonZero(words.get(offset));
+    }
+
+    /** In unary, how far the lowest of the counters is below 15, so that OR takes the greatest. */
+    private long headroom(long offset, long units) {
+        long counters = clamped(offset);
+        long unary = 0;
+        for (long rest = units; rest != 0; rest &= rest - 1) {
+            unary |= Bits.low(MAX_PLAIN - ((int) (counters >>> Long.numberOfTrailingZeros(rest)) & MAX_PLAIN));
+        }
+        return unary;
+    }
+
+    /** The word as 4 bits per counter, with 15 for a count that may be higher. */
+    private long clamped(long offset) {
+        return clamps ? words.get(offset) : CounterWord.clamped(words.get(offset));
+    }
+
+    /** The word in format 2. */
+    private long unclamped(long offset) {
+        return clamps ? CounterWord.ofClamped(words.get(offset)) : words.get(offset);
+    }
+
+    private void change(long offset, long firstSeen, long units, int delta) {
+        for (long seen = firstSeen; ; seen = words.getVolatile(offset)) {
+            long changed = changed(seen, units, delta);
+            if (changed == seen || words.replace(offset, seen, changed)) {
+                return;
+            }
+        }
+    }
+
+    private long changed(long word, long units, int delta) {
+        long changing = units;
+        if (!CounterWord.staysPlain(word, units)) {
+            if (!clamps) {
+                return CounterWord.changed(word, units, delta);
+            }
+            changing &= ~CounterWord.full(word);
+        }
+        return delta > 0 ? word + changing : word - (changing & nonZero(word));
+    }
+
+    private long bloomWord(long offset) {
+        long bits = 0;
+        for (int j = 0; j < BloomLayout.COUNTERS; j++) {
+            bits |= nonZero(words.get(offset * BloomLayout.COUNTERS + (long) j * Long.BYTES)) << j;
+        }
+        return bits;
+    }
+
+    @Override
+    protected long touch(long[] hashes, int count) {
+        long seen = 0;
+        int wordsPerLine = layout.words();
+        for (int line = 0; line < layout.linesPerKey(); line++) {
+            for (int i = 0; i < count; i++) {
+                hashes[CHUNK + i] = line == 0 ? hashes[i] : Mix.next(hashes[CHUNK + i]);
+                hashes[2 * CHUNK + i] = Placement.draw(hashes[CHUNK + i], wordsPerLine);
+            }
+            // Word by word, since a loop over one key's words is too long to keep many misses in flight.
+            for (int word = 0; word < wordsPerLine; word++) {
+                for (int i = 0; i < count; i++) {
+                    seen += words.get(offset(
+                            Placement.firstOffset(hashes[CHUNK + i], bloomBytes),
+                            hashes[2 * CHUNK + i],
+                            word,
+                            wordsPerLine));
+                }
+            }
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Bits.oneIfZero(missing(hashes[i]));
+        }
+        return total;
+    }
+
+    @Override
+    protected int addChunk(long[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            change(hashes[i], 1);
+        }
+        return count;
+    }
+
+    @Override
+    protected boolean canTakeFrom(Layout other) {
+        return other instanceof CountingLayout theirs && theirs.cells().equals(layout);
+    }
+
+    @Override
+    public void union(MembershipFilter other) {
+        words.beginWrite();
+        CountingBloom source = compatible(other, CountingBloom.class);
+        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
+            long counters = clamps ? source.clamped(offset) : source.unclamped(offset);
+            if (!clamps && CounterWord.isWide(counters)) {
+                raiseTotal(offset, CounterWord.total(counters));
+                continue;
+            }
+            for (long rest = counters; rest != 0; rest -= nonZero(rest)) {
+                change(offset, words.get(offset), nonZero(rest), 1);
+            }
+        }
+    }
+
+    private void raiseTotal(long offset, long amount) {
+        long seen;
+        do {
+            seen = words.getVolatile(offset);
+        } while (!words.replace(offset, seen, CounterWord.withTotalRaised(seen, amount)));
+    }
+
+    @Override
+    public InitialContent copy(Arena scratch) {
+        beginScan();
+        return wordByWord(Header.of(stored.request(), new CountingLayout(layout, 2)), this::unclamped);
+    }
+
+    private static InitialContent wordByWord(Header header, LongUnaryOperator wordAt) {
+        return new InitialContent(header, body -> {
+            Words target = new Words(body, Access.SINGLE_THREAD);
+            for (long offset = 0; offset < target.bytes(); offset += Long.BYTES) {
+                target.set(offset, wordAt.applyAsLong(offset));
+            }
+        });
+    }
+
+    InitialContent toBloom() {
+        beginScan();
+        Request request = stored.request();
+        return wordByWord(
+                Header.of(request.resized(FilterKind.BLOOM, request.keys(), request.rate()), layout), this::bloomWord);
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        beginScan();
+        BloomScan scan = BloomScan.of(layout, this::bloomWord);
+        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1);
+    }
+}

@@ -1,0 +1,57 @@
+package io.offsieve.internal.kind.counting;
+
+import io.offsieve.CountingBloomFilter;
+import io.offsieve.CountingSpec;
+import io.offsieve.FilterKind;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the counting filter to the registry. */
+public final class CountingKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.COUNTING;
+    }
+
+    @Override
+    public Class<CountingBloomFilter> type() {
+        return CountingBloomFilter.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return CountingLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return new CountingLayout(BloomLayout.of(fields), formatVersion);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return CountingSpec.of(request.keys(), request.rate());
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(Set.of(), 4, Set.of(Need.REMOVABLE), 2);
+    }
+
+    @Override
+    public String reason() {
+        return "it removes keys, and never refuses one";
+    }
+
+    /** Describes the Bloom filter that answers as a counting filter does. */
+    public static InitialContent toBloom(CountingBloomFilter source) {
+        return ((CountingBloom) source).toBloom();
+    }
+}

@@ -1,0 +1,49 @@
+package io.offsieve.internal.kind.counting;
+
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.memory.Limits;
+
+/** A Bloom layout with a 4-bit counter for each of its bits. */
+public record CountingLayout(BloomLayout cells, int formatVersion) implements Layout {
+    public CountingLayout {
+        Limits.require("spacing", cells.spacing(), BloomLayout.COUNTERS, BloomLayout.COUNTERS);
+    }
+
+    public static CountingLayout plan(Request request) {
+        return new CountingLayout(BloomLayout.plan(request, BloomLayout.COUNTERS), 2);
+    }
+
+    @Override
+    public long[] fields() {
+        return cells.fields();
+    }
+
+    @Override
+    public long bodyBytes() {
+        return cells.bodyBytes() * BloomLayout.COUNTERS;
+    }
+
+    @Override
+    public double rate(long keys) {
+        return cells.rate(keys);
+    }
+
+    @Override
+    public int cacheLines() {
+        return cells.linesPerKey() * Math.min(cells.words(), BloomLayout.COUNTERS);
+    }
+
+    @Override
+    public MembershipFilter attach(StoredFilter stored) {
+        return new CountingBloom(stored, this);
+    }
+
+    @Override
+    public String toString() {
+        return cells + ", 4 bits a cell";
+    }
+}

@@ -1,0 +1,102 @@
+package io.offsieve.internal.kind.cuckoo;
+
+import io.offsieve.CuckooFilter;
+import io.offsieve.FilterStats;
+import io.offsieve.internal.filter.AbstractRemovableFilter;
+import io.offsieve.internal.filter.Versions;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.StoredFilter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.LongPredicate;
+
+/** A {@link CuckooFilter}; {@link CuckooTable} has the protocol. */
+final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
+    private final CuckooLayout layout;
+    private final Versions versions;
+    private final CuckooTable table;
+    private final LongPredicate contains;
+
+    Cuckoo(StoredFilter stored, CuckooLayout layout) {
+        super(stored);
+        this.layout = layout;
+        this.versions = layout.versions();
+        versions.requireUntorn(stored);
+        this.table = new CuckooTable(stored, layout);
+        this.contains = table::contains;
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return table.contains(hash(key));
+    }
+
+    @Override
+    public boolean tryAdd(long key) {
+        words.beginWrite();
+        return table.tryAdd(hash(key));
+    }
+
+    @Override
+    public void add(long key) {
+        if (!tryAdd(key)) {
+            throw full(0, 0);
+        }
+    }
+
+    @Override
+    public boolean remove(long key) {
+        words.beginWrite();
+        return table.remove(hash(key));
+    }
+
+    @Override
+    protected long touch(long[] hashes, int count) {
+        long seen = 0;
+        for (int i = 0; i < count; i++) {
+            seen += table.touch(hashes[i]);
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
+        long before = versions.sum(words);
+        int total = table.probeAll(hashes, count, CHUNK, first, hits, found);
+        return versions.sum(words) == before ? total : selectOneByOne(contains, hashes, count, first, hits, found);
+    }
+
+    @Override
+    protected int addChunk(long[] hashes, int count) {
+        int i = 0;
+        while (i < count && table.tryAdd(hashes[i])) {
+            i++;
+        }
+        return i;
+    }
+
+    @Override
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        return stored.header().sealed()
+                ? super.snapshot(scratch)
+                : List.of(versions.stableCopy(stored, scratch, copy -> true).segment());
+    }
+
+    @Override
+    public InitialContent copy(Arena scratch) {
+        beginScan();
+        return InitialContent.startingWith(
+                Header.of(stored.request(), layout.inNewestFormat()), snapshot(scratch), mirrors -> {});
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        beginScan();
+        double fill = (double) table.usedSlots() / layout.buckets() / layout.slots();
+        long keys = table.distinctEntries();
+        return stats(fill, (double) keys, layout.rate(keys), fill > layout.ratedLoad() + 0.01);
+    }
+}

@@ -1,0 +1,50 @@
+package io.offsieve.internal.kind.cuckoo;
+
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
+import io.offsieve.FilterKind;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the cuckoo filter to the registry. */
+public final class CuckooKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.CUCKOO;
+    }
+
+    @Override
+    public Class<CuckooFilter> type() {
+        return CuckooFilter.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return CuckooLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return CuckooLayout.of(fields, formatVersion);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return CuckooSpec.of(request.keys(), request.rate());
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(Set.of(), 1, Set.of(Need.REMOVABLE), 0);
+    }
+
+    @Override
+    public String reason() {
+        return "it removes keys in little space, without a lock";
+    }
+}

@@ -1,0 +1,349 @@
+package io.offsieve.internal.kind.cuckoo;
+
+import io.offsieve.internal.filter.Versions;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Bits;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Words;
+
+/**
+ * The buckets of a cuckoo filter (Fan et al., 2014), changed without a lock.
+ *
+ * <p><b>Weights.</b> The weight of a fingerprint in its two buckets is never below its adds less its removes, and is
+ * equal to that when no call is under way. A move puts weight into the other bucket and only then takes as much away,
+ * wherever it is by now; so it is an add and a remove of its own. A killed writer leaves some spare weight.
+ *
+ * <p><b>Readers.</b> A reader could miss by looking at one bucket before an entry arrives and at the other after the
+ * old one has left. So whoever takes weight first bumps a version, and a miss counts only if the version stood
+ * still. A taker that bumped before the reader began still owned what it takes, on top of the reader's own key.
+ *
+ * <p><b>Pinned buckets</b> come from files of format 1. Their entries cannot be removed, and neither can any that joins
+ * them, so an add uses them only when all else has failed. Once a fingerprint has had a pinned entry it always has one:
+ * removes leave those alone, and they move only to a bucket that is pinned or empty.
+ */
+final class CuckooTable {
+    private static final int ABSENT = 0;
+    private static final int IN_DOUBT = 2;
+    private static final int SEARCH_BUCKETS = 4096;
+    // What a step of the search costs. One from a bucket with a single entry costs 1, since it does not branch.
+    private static final int BRANCHING_STEP = 8;
+    private static final long TABLE = CuckooLayout.BUCKETS_AT;
+
+    private final Words words;
+    private final Words control;
+    private final StoredFilter stored;
+    private final Bucket codec;
+    private final long buckets;
+    private final long fingerprints;
+    private final int maxDepth;
+    private final int maxEntriesOfAKey;
+    private final Versions versions;
+
+    CuckooTable(StoredFilter stored, CuckooLayout layout) {
+        this.stored = stored;
+        this.words = stored.body();
+        this.control = stored.control();
+        this.codec = new Bucket(layout);
+        this.buckets = layout.buckets();
+        this.fingerprints = layout.fingerprints();
+        this.versions = layout.versions();
+        // Where each repeat takes a slot, a key must leave some room in its buckets to others.
+        this.maxEntriesOfAKey = layout.countsRepeats() ? Integer.MAX_VALUE : Math.max(4, layout.slots());
+        this.maxDepth = (int) Math.round(Math.log(SEARCH_BUCKETS) / Math.log(layout.slots()));
+    }
+
+    private long home(long hash) {
+        return Mix.scale(hash, buckets);
+    }
+
+    /** Drawn from what the choice of the home bucket leaves of the hash. */
+    private long fingerprint(long hash) {
+        return Mix.scale(hash * buckets, fingerprints);
+    }
+
+    /** Its own inverse, for any number of buckets. */
+    private long other(long bucket, long fingerprint) {
+        long spread = (fingerprint + 1) * Mix.GOLDEN;
+        long other = Mix.scale((spread ^ (spread >>> 32)) * Mix.GOLDEN, buckets) - bucket;
+        return other + (buckets & (other >> 63));
+    }
+
+    private long read(long bucket) {
+        return words.get(TABLE + bucket * Long.BYTES);
+    }
+
+    /** For loops that go on until a change succeeds, which it never would on a damaged bucket. */
+    private long readSound(long bucket) {
+        long word = read(bucket);
+        if (!codec.isWellFormed(word)) {
+            throw stored.damaged("bucket " + bucket + " is malformed");
+        }
+        return word;
+    }
+
+    private boolean replace(long bucket, long seen, long word) {
+        return words.replace(TABLE + bucket * Long.BYTES, seen, word);
+    }
+
+    long touch(long hash) {
+        long home = home(hash);
+        return read(home) + read(other(home, fingerprint(hash)));
+    }
+
+    /** Returns 1 on a hit. A 0 means absent only if no version changed around the call. */
+    private int probe(long home, long away, long fingerprint) {
+        long first = read(home);
+        long second = read(away);
+        int verdict = glance(first, second, fingerprint);
+        return verdict == IN_DOUBT ? holdsEither(first, second, fingerprint) : verdict;
+    }
+
+    /** Returns {@link #ABSENT}, 1 or {@link #IN_DOUBT}, from the first candidate alone: there is seldom another. */
+    private int glance(long first, long second, long fingerprint) {
+        long inFirst = codec.candidates(first, fingerprint);
+        long useSecond = -Bits.oneIfZero(inFirst);
+        long candidates = inFirst | (codec.candidates(second, fingerprint) & useSecond);
+        int confirmed = codec.confirmsFirst(first ^ ((first ^ second) & useSecond), candidates, fingerprint);
+        return (IN_DOUBT - confirmed) & (Bits.oneIfZero(candidates) - 1);
+    }
+
+    private int holdsEither(long first, long second, long fingerprint) {
+        return codec.holds(first, fingerprint) || codec.holds(second, fingerprint) ? 1 : 0;
+    }
+
+    /**
+     * Probes the hashes at the start of {@code work}, and uses its three further strides. Only the last loop has a
+     * call, since one keeps the JIT from hoisting anything (benchmark "variants").
+     */
+    int probeAll(long[] work, int count, int stride, int first, int[] hits, int found) {
+        for (int i = 0; i < count; i++) {
+            long fingerprint = fingerprint(work[i]);
+            long home = home(work[i]);
+            work[i + stride] = fingerprint;
+            work[i + 2 * stride] = home;
+            work[i + 3 * stride] = other(home, fingerprint);
+        }
+        for (int i = 0; i < count; i++) {
+            work[i + 2 * stride] = read(work[i + 2 * stride]);
+            work[i + 3 * stride] = read(work[i + 3 * stride]);
+        }
+        for (int i = 0; i < count; i++) {
+            work[i + stride] = glance(work[i + 2 * stride], work[i + 3 * stride], work[i + stride]);
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += work[i + stride] == IN_DOUBT
+                    ? holdsEither(work[i + 2 * stride], work[i + 3 * stride], fingerprint(work[i]))
+                    : (int) work[i + stride];
+        }
+        return total;
+    }
+
+    boolean contains(long hash) {
+        long fingerprint = fingerprint(hash);
+        long home = home(hash);
+        return contains(home, other(home, fingerprint), fingerprint);
+    }
+
+    private boolean contains(long home, long away, long fingerprint) {
+        if (words.isUndisturbed()) {
+            return probe(home, away, fingerprint) != ABSENT;
+        }
+        long versionAt = versions.offset(fingerprint);
+        while (true) {
+            long version = words.getAcquire(versionAt);
+            int hit = probe(home, away, fingerprint);
+            // One branch, which is nearly always taken, in place of an unpredictable one on the hit.
+            if ((hit | Bits.oneIfZero(words.getAfterReads(versionAt) ^ version)) != 0) {
+                return hit != 0;
+            }
+        }
+    }
+
+    boolean tryAdd(long hash) {
+        long fingerprint = fingerprint(hash);
+        long home = home(hash);
+        long away = other(home, fingerprint);
+        long first = read(home);
+        long second = read(away);
+        long useSecond = ((long) codec.size(second) - codec.size(first)) >> 63;
+        long word = first ^ ((first ^ second) & useSecond);
+        boolean simple =
+                (codec.candidates(first, fingerprint) | codec.candidates(second, fingerprint) | (word & Bucket.FLAG))
+                        == 0;
+        return (simple
+                        && codec.hasFreeSlot(word)
+                        && replace(home ^ ((home ^ away) & useSecond), word, codec.withEntry(word, fingerprint)))
+                || addSlowly(home, away, fingerprint);
+    }
+
+    private boolean addSlowly(long home, long away, long fingerprint) {
+        boolean usePinned = false;
+        while (true) {
+            words.beginRead();
+            long first = readSound(home);
+            long second = readSound(away);
+            if (holdsPinned(first, fingerprint) || holdsPinned(second, fingerprint)) {
+                return true;
+            }
+            if (codec.entriesOf(first, fingerprint) + codec.entriesOf(second, fingerprint) >= maxEntriesOfAKey) {
+                return false;
+            }
+            boolean fitsFirst = fits(first, fingerprint, 1, usePinned);
+            boolean fitsSecond = fits(second, fingerprint, 1, usePinned);
+            if (fitsFirst || fitsSecond) {
+                // A repeat joins its entry if it can, where it may need no further slot.
+                boolean useSecond = !fitsFirst || (fitsSecond && codec.holds(second, fingerprint));
+                long word = useSecond ? second : first;
+                if (replace(useSecond ? away : home, word, codec.plus(word, fingerprint, 1))) {
+                    return true;
+                }
+            } else if (!makeRoom(home, away, fingerprint, usePinned)) {
+                if (usePinned) {
+                    return false;
+                }
+                usePinned = true;
+            }
+        }
+    }
+
+    private boolean holdsPinned(long word, long fingerprint) {
+        return codec.isPinned(word) && codec.holds(word, fingerprint);
+    }
+
+    private boolean fits(long word, long fingerprint, long weight, boolean usePinned) {
+        if (Bucket.isPlain(word) && weight == 1 && codec.candidates(word, fingerprint) == 0) {
+            return codec.hasFreeSlot(word);
+        }
+        return (usePinned || !codec.isPinned(word)) && codec.plus(word, fingerprint, weight) != Bucket.NO_FIT;
+    }
+
+    /** Tries short paths first. */
+    private boolean makeRoom(long home, long away, long fingerprint, boolean usePinned) {
+        for (int depth = BRANCHING_STEP; depth <= maxDepth * BRANCHING_STEP; depth += BRANCHING_STEP) {
+            if (makeFit(home, fingerprint, 1, depth, usePinned) || makeFit(away, fingerprint, 1, depth, usePinned)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Moves other entries out of a bucket until the weight fits; a heavy entry may need several to go. The path lives
+     * on the call stack, and its moves are made from its far end as the calls return.
+     */
+    private boolean makeFit(long bucket, long fingerprint, long weight, int depth, boolean usePinned) {
+        long word = read(bucket);
+        if (fits(word, fingerprint, weight, usePinned)) {
+            return true;
+        }
+        int movable = depth <= 0 || (!usePinned && codec.isPinned(word)) ? 0 : Math.min(codec.slots, codec.size(word));
+        for (int lane = 0; lane < movable; lane++) {
+            long resident = codec.fingerprint(word, lane);
+            long residentWeight = codec.weightToMove(word, lane);
+            long target = other(bucket, resident);
+            if (target != bucket
+                    && resident != fingerprint
+                    && makeFit(
+                            target, resident, residentWeight, depth - (movable == 1 ? 1 : BRANCHING_STEP), usePinned)) {
+                move(bucket, target, resident, residentWeight);
+                if (fits(read(bucket), fingerprint, weight, usePinned)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Does nothing if the path has gone stale; the caller looks again either way. */
+    private void move(long source, long target, long fingerprint, long weight) {
+        Versions.yieldToCopy(control);
+        long to = readSound(target);
+        long filled = codec.plus(to, fingerprint, weight);
+        if (filled != Bucket.NO_FIT && codec.holds(readSound(source), fingerprint) && replace(target, to, filled)) {
+            take(source, target, fingerprint, weight);
+        }
+    }
+
+    boolean remove(long hash) {
+        long fingerprint = fingerprint(hash);
+        long home = home(hash);
+        long away = other(home, fingerprint);
+        long first = read(home);
+        long second = read(away);
+        // A branch on which bucket has it would go wrong half the time, and only after the cache miss.
+        long useSecond = -Bits.oneIfZero(codec.candidates(first, fingerprint));
+        long word = first ^ ((first ^ second) & useSecond);
+        int lane = codec.find(word, fingerprint);
+        if (lane >= 0 && Bucket.isPlain(word)) {
+            announceTaking(fingerprint);
+            if (replace(home ^ ((home ^ away) & useSecond), word, codec.withoutEntry(word, lane, fingerprint))) {
+                return true;
+            }
+        }
+        return take(home, away, fingerprint, 1);
+    }
+
+    /**
+     * Takes weight from the first bucket or else the second. Other writers may be moving it between them, so this goes on
+     * for as long as the fingerprint is present; giving up would leave weight that nobody removes.
+     */
+    private boolean take(long first, long second, long fingerprint, long weight) {
+        long left = weight;
+        while (left > 0 && contains(first, second, fingerprint)) {
+            announceTaking(fingerprint);
+            left = takeFrom(second, fingerprint, takeFrom(first, fingerprint, left));
+            boolean pinned = holdsPinned(read(first), fingerprint) || holdsPinned(read(second), fingerprint);
+            if (weight == Bucket.PERMANENT ? !pinned : pinned) {
+                return true;
+            }
+        }
+        return left == 0;
+    }
+
+    private void announceTaking(long fingerprint) {
+        Versions.yieldToCopy(control);
+        long versionAt = versions.offset(fingerprint);
+        versions.mirror(words, versionAt, words.add(versionAt, 1));
+    }
+
+    /** Returns the weight that the bucket did not have. */
+    private long takeFrom(long bucket, long fingerprint, long weight) {
+        long left = weight;
+        while (left > 0) {
+            long word = readSound(bucket);
+            int lane = codec.find(word, fingerprint);
+            if (lane < 0 || codec.isPinned(word) != (weight == Bucket.PERMANENT)) {
+                break;
+            }
+            long taken = Math.min(left, codec.weight(word, lane));
+            left -= replace(bucket, word, codec.minus(word, lane, fingerprint, taken)) ? taken : 0;
+        }
+        return left;
+    }
+
+    long usedSlots() {
+        long used = 0;
+        for (long bucket = 0; bucket < buckets; bucket++) {
+            used += codec.usedSlots(read(bucket));
+        }
+        return used;
+    }
+
+    /** A repeated fingerprint counts once, in the lower of its buckets that holds it. */
+    long distinctEntries() {
+        long distinct = 0;
+        for (long bucket = 0; bucket < buckets; bucket++) {
+            long word = read(bucket);
+            for (int lane = 0; lane < codec.size(word); lane++) {
+                long fingerprint = codec.fingerprint(word, lane);
+                long other = other(bucket, fingerprint);
+                boolean counted = codec.find(word, fingerprint) < lane
+                        || (other < bucket && codec.holds(read(other), fingerprint));
+                distinct += counted ? 0 : 1;
+            }
+        }
+        return distinct;
+    }
+}

@@ -1,0 +1,108 @@
+package io.offsieve.internal.kind.fuse;
+
+import io.offsieve.internal.memory.Bits;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Words;
+import java.util.Arrays;
+
+/**
+ * A binary fuse filter (Graf and Lemire, 2022), split into partitions that are built apart. A key is present if its
+ * three cells, in neighbouring segments, XOR to its fingerprint. A partition's multiplier is its seed.
+ */
+public final class FuseTable {
+    private final Words words;
+    private final long[] multipliers;
+    private final long span;
+    private final long segment;
+    private final boolean wholeBytes;
+    private final long cells;
+    private final long firstBit;
+    private final long firstIndex;
+    private final int width;
+    private final long mask;
+    private final long emptiness;
+
+    public FuseTable(Words words, FuseLayout layout) {
+        this.words = words;
+        this.multipliers = new long[layout.partitions()];
+        Arrays.setAll(multipliers, partition -> words.get((long) partition * Long.BYTES));
+        this.span = (long) layout.segments() << layout.segmentBits();
+        this.segment = 1L << layout.segmentBits();
+        this.wholeBytes = layout.width() == Byte.SIZE && layout.segments() > 0;
+        this.cells = layout.cells();
+        this.firstBit = layout.cellsAt() * Byte.SIZE;
+        // Whole bytes are addressed from the body's start, which saves an addition each.
+        this.firstIndex = wholeBytes ? layout.cellsAt() : 0;
+        this.width = layout.width();
+        this.mask = Bits.low(width);
+        this.emptiness = layout.segments() == 0 ? 1 : 0;
+    }
+
+    public static long draw(long hash, long multiplier) {
+        return hash * multiplier;
+    }
+
+    public static long firstCell(long draw, long span) {
+        return Mix.scale(draw, span);
+    }
+
+    public static long secondCell(long draw, long first, long segment) {
+        return (first + segment) ^ ((draw >>> 24) & (segment - 1));
+    }
+
+    public static long thirdCell(long draw, long first, long segment) {
+        return (first + 2 * segment) ^ ((draw >>> 6) & (segment - 1));
+    }
+
+    private int partition(long hash) {
+        return (int) Mix.scale(hash, multipliers.length) & (multipliers.length - 1);
+    }
+
+    /** Returns zero if the hash is present. */
+    public long mismatch(long hash) {
+        int partition = partition(hash);
+        long draw = draw(hash, multipliers[partition]);
+        long first = firstCell(draw, span);
+        long base = firstIndex + partition * cells;
+        return mismatch(
+                hash, base + first, base + secondCell(draw, first, segment), base + thirdCell(draw, first, segment));
+    }
+
+    private long mismatch(long hash, long first, long second, long third) {
+        if (wholeBytes) {
+            return (words.getByte(first) ^ words.getByte(second) ^ words.getByte(third) ^ hash) & 0xFF;
+        }
+        return ((cell(first) ^ cell(second) ^ cell(third) ^ hash) & mask) | emptiness;
+    }
+
+    /** Stores each hash's cells 1, 2 and 3 strides after it, so that {@link #test} is little more than loads. */
+    void locate(long[] hashes, int count, int stride) {
+        for (int i = 0; i < count; i++) {
+            int partition = partition(hashes[i]);
+            long draw = draw(hashes[i], multipliers[partition]);
+            long first = firstCell(draw, span);
+            long base = firstIndex + partition * cells;
+            hashes[i + stride] = base + first;
+            hashes[i + 2 * stride] = base + secondCell(draw, first, segment);
+            hashes[i + 3 * stride] = base + thirdCell(draw, first, segment);
+        }
+    }
+
+    int test(long[] located, int count, int stride, int first, int[] hits, int found) {
+        // No store's address may depend on a load here, or the next key's loads could wait for it.
+        for (int i = 0; i < count; i++) {
+            located[i] = mismatch(located[i], located[i + stride], located[i + 2 * stride], located[i + 3 * stride]);
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Bits.oneIfZero(located[i]);
+        }
+        return total;
+    }
+
+    private long cell(long index) {
+        long bit = firstBit + index * width;
+        return words.get(bit >>> 3) >>> (bit & 7);
+    }
+}

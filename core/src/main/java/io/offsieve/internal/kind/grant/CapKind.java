@@ -1,0 +1,50 @@
+package io.offsieve.internal.kind.grant;
+
+import io.offsieve.CapSpec;
+import io.offsieve.FilterKind;
+import io.offsieve.FrequencyCap;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the cap filter to the registry. */
+public final class CapKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.CAP;
+    }
+
+    @Override
+    public Class<FrequencyCap> type() {
+        return FrequencyCap.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return GrantLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return GrantLayout.of(request, fields);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return GrantLayout.windowed(CapSpec.of(request.keys(), request.rate(), (int) request.kindLimit()), request);
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(Set.of(Need.ONE_WINNER, Need.LIMIT), 0);
+    }
+
+    @Override
+    public String reason() {
+        return "it alone limits the grants per key";
+    }
+}

@@ -1,0 +1,50 @@
+package io.offsieve.internal.kind.grant;
+
+import io.offsieve.DedupeSpec;
+import io.offsieve.Deduplicator;
+import io.offsieve.FilterKind;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the dedupe filter to the registry. */
+public final class DedupeKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.DEDUPE;
+    }
+
+    @Override
+    public Class<Deduplicator> type() {
+        return Deduplicator.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return GrantLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return GrantLayout.of(request, fields);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return GrantLayout.windowed(DedupeSpec.of(request.keys(), request.rate()), request);
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(Set.of(Need.ONE_WINNER), 0);
+    }
+
+    @Override
+    public String reason() {
+        return "it alone elects one winner per key, and can forget by time";
+    }
+}

@@ -1,0 +1,64 @@
+package io.offsieve.internal.kind.quotient;
+
+import io.offsieve.FilterKind;
+import io.offsieve.QuotientFilter;
+import io.offsieve.QuotientSpec;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the quotient filter to the registry. */
+public final class QuotientKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.QUOTIENT;
+    }
+
+    @Override
+    public Class<QuotientFilter> type() {
+        return QuotientFilter.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return QuotientLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return QuotientLayout.of(fields, formatVersion);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return QuotientSpec.of(request.keys(), request.rate());
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(
+                Set.of(),
+                2,
+                Set.of(Need.REMOVABLE),
+                1,
+                Set.of(Need.GROWING),
+                1,
+                Set.of(Need.REMOVABLE, Need.GROWING),
+                0);
+    }
+
+    @Override
+    public String reason() {
+        return "it removes keys in little space, and can be doubled without them";
+    }
+
+    /** Describes a copy of a quotient filter with twice its capacity. */
+    public static InitialContent doubled(QuotientFilter source) {
+        return ((Quotient) source).doubled();
+    }
+}

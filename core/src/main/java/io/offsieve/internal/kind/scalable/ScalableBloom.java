@@ -1,0 +1,265 @@
+package io.offsieve.internal.kind.scalable;
+
+import io.offsieve.FilterFullException;
+import io.offsieve.FilterStats;
+import io.offsieve.ScalableBloomFilter;
+import io.offsieve.internal.filter.AbstractMutableFilter;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.kind.bloom.BloomScan;
+import io.offsieve.internal.kind.bloom.BloomTable;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Bits;
+import io.offsieve.internal.memory.Limits;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Words;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link ScalableBloomFilter}.
+ *
+ * <p>Any writer that finds the newest stage full grows the filter: it extends the storage, which is safe to do
+ * twice, clears what it held, and publishes the stage by one compare-and-set on its directory word. So nobody waits for a grower in
+ * another process, and a killed one leaves only spare zeros at the end. Every operation first reads the next
+ * directory word; an add to a stage follows that stage's publication, so a later look-up finds both. The first
+ * operation in each process to meet a new stage maps it, and that alone takes a lock and makes system calls.
+ */
+final class ScalableBloom extends AbstractMutableFilter implements ScalableBloomFilter {
+    private record Stage(
+            int index,
+            BloomTable table,
+            long end,
+            long capacity,
+            long sampling,
+            @Nullable Stage older) {}
+
+    // A racy read is safe: stages are immutable, and a stale one is caught by the directory check.
+    private Stage newest;
+
+    ScalableBloom(StoredFilter stored, BloomLayout first) {
+        super(stored);
+        this.newest = map(null, first);
+        catchUp();
+    }
+
+    private Stage map(@Nullable Stage older, BloomLayout layout) {
+        int index = older == null ? 0 : older.index + 1;
+        long start = older == null ? ScalableLayout.TABLES : older.end;
+        long capacity = ScalableLayout.capacity(stored.request(), index);
+        BloomTable table = new BloomTable(stored.words(start, layout.bodyBytes()), layout);
+        return new Stage(index, table, start + layout.bodyBytes(), capacity, ScalableLayout.sampling(capacity), older);
+    }
+
+    /** A stage's directory word describes its successor. */
+    private static long successorAt(Stage stage) {
+        return (long) stage.index * Long.BYTES;
+    }
+
+    private static long countAt(Stage stage) {
+        return ScalableLayout.COUNTS + successorAt(stage);
+    }
+
+    private Stage newest() {
+        Stage stage = newest;
+        return words.get(successorAt(stage)) == 0 ? stage : catchUp();
+    }
+
+    private synchronized Stage catchUp() {
+        for (long entry; (entry = words.getAcquire(successorAt(newest))) != 0; ) {
+            try {
+                Limits.require("stages", newest.index + 2L, 1, ScalableLayout.MAX_STAGES);
+                newest = map(newest, ScalableLayout.stage(entry));
+            } catch (IllegalArgumentException e) {
+                throw stored.damaged(String.valueOf(e.getMessage()));
+            }
+        }
+        return newest;
+    }
+
+    private synchronized boolean grow(Stage full) {
+        try {
+            if (catchUp().index > full.index) {
+                return true;
+            }
+            Limits.require("stages", full.index + 2L, 1, ScalableLayout.MAX_STAGES);
+            BloomLayout next = ScalableLayout.planStage(stored.request(), full.index + 1);
+            long usedBefore = stored.region().size() - stored.header().bodyOffset() - full.end;
+            stored.reserve(Limits.requireFits((double) (full.end + next.bodyBytes())));
+            if (usedBefore > 0) {
+                clear(full, stored.words(full.end, Math.min(next.bodyBytes(), Limits.wholeLines(usedBefore))));
+            }
+            words.replace(successorAt(full), 0, ScalableLayout.entry(next));
+            catchUp();
+            return true;
+        } catch (IllegalArgumentException | FilterFullException atALimit) {
+            return false;
+        } catch (IllegalStateException e) {
+            // If closing has freed the memory, this says so in the filter's own words.
+            words.beginRead();
+            throw e;
+        }
+    }
+
+    /**
+     * Zeroes what the storage held where the successor of a stage will lie. A racer may publish that stage and add
+     * keys to it while this thread is stalled, so a plain store could erase them. Setting every bit of a word is always
+     * safe, and a word that was so while the stage was unpublished, and still is, holds no key.
+     */
+    private void clear(Stage full, Words room) {
+        for (long at = 0; at < room.bytes(); at += Long.BYTES) {
+            for (long seen; (seen = room.get(at)) != 0; ) {
+                if (hasSuccessor(full)) {
+                    return;
+                }
+                if (room.replace(at, seen, -1) && !hasSuccessor(full)) {
+                    room.replace(at, -1, 0);
+                }
+            }
+        }
+    }
+
+    private boolean hasSuccessor(Stage stage) {
+        words.beginRead();
+        return words.getAfterReads(successorAt(stage)) != 0;
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+        words.beginRead();
+        return contains(newest(), hash(key));
+    }
+
+    private static boolean contains(Stage newest, long hash) {
+        for (Stage stage = newest; stage != null; stage = stage.older) {
+            if (stage.table.missing(hash) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void add(long key) {
+        words.beginWrite();
+        if (!tryAdd(hash(key))) {
+            throw full(0, 0);
+        }
+    }
+
+    private boolean tryAdd(long hash) {
+        Stage stage = newest();
+        if (contains(stage, hash)) {
+            return true;
+        }
+        while (words.get(countAt(stage)) >= stage.capacity) {
+            if (!grow(stage)) {
+                return false;
+            }
+            stage = catchUp();
+        }
+        if ((Mix.next(~hash) & (stage.sampling - 1)) == 0) {
+            words.add(countAt(stage), stage.sampling);
+        }
+        stage.table.add(hash);
+        return true;
+    }
+
+    @Override
+    protected long touch(long[] hashes, int count) {
+        long seen = 0;
+        for (Stage stage = newest; stage != null && outgrowsCache(stage.end); stage = stage.older) {
+            seen += stage.table.touch(hashes, count);
+        }
+        return seen;
+    }
+
+    @Override
+    protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
+        prefetch(hashes, count);
+        // Stage by stage, with each key's answer so far kept beside its hash.
+        Arrays.fill(hashes, CHUNK, CHUNK + count, 0);
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            BloomTable table = stage.table;
+            for (int i = 0; i < count; i++) {
+                hashes[CHUNK + i] |= Bits.oneIfZero(table.missing(hashes[i]));
+            }
+        }
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += (int) hashes[CHUNK + i];
+        }
+        return total;
+    }
+
+    @Override
+    protected int addChunk(long[] hashes, int count) {
+        int i = 0;
+        while (i < count && tryAdd(hashes[i])) {
+            i++;
+        }
+        return i;
+    }
+
+    @Override
+    public int stages() {
+        return tables().size();
+    }
+
+    @Override
+    protected long bodyBytes() {
+        return newest().end;
+    }
+
+    private List<BloomTable> tables() {
+        words.beginRead();
+        List<BloomTable> tables = new ArrayList<>();
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            tables.addFirst(stage.table);
+        }
+        return tables;
+    }
+
+    @Override
+    protected List<MemorySegment> snapshot(Arena scratch) {
+        List<BloomTable> tables = tables();
+        Words directory = new Words(scratch.allocate(ScalableLayout.TABLES), Access.SINGLE_THREAD);
+        List<MemorySegment> pieces = new ArrayList<>(List.of(directory.segment()));
+        // Stages published from here on hold no key acknowledged before the snapshot, and are left out.
+        for (int i = 0; i < tables.size(); i++) {
+            long at = (long) i * Long.BYTES;
+            directory.set(at, i + 1 < tables.size() ? words.get(at) : 0);
+            directory.set(ScalableLayout.COUNTS + at, words.get(ScalableLayout.COUNTS + at));
+            pieces.add(tables.get(i).words().segment());
+        }
+        return pieces;
+    }
+
+    @Override
+    public void preTouch() {
+        super.preTouch();
+        tables().forEach(table -> table.words().preTouch());
+    }
+
+    @Override
+    public FilterStats computeStats() {
+        beginScan();
+        double setBytes = 0;
+        double bytes = 0;
+        double keys = 0;
+        double rate = 0;
+        for (BloomTable table : tables()) {
+            BloomScan scan = table.scan();
+            setBytes += scan.fill() * table.words().bytes();
+            bytes += table.words().bytes();
+            keys += scan.keys();
+            rate += (1 - rate) * scan.rate();
+        }
+        return stats(setBytes / bytes, keys, rate, false);
+    }
+}

@@ -1,0 +1,51 @@
+package io.offsieve.internal.kind.scalable;
+
+import io.offsieve.FilterKind;
+import io.offsieve.ScalableBloomFilter;
+import io.offsieve.ScalableSpec;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import java.util.Map;
+import java.util.Set;
+
+/** Describes the scalable filter to the registry. */
+public final class ScalableKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.SCALABLE;
+    }
+
+    @Override
+    public Class<ScalableBloomFilter> type() {
+        return ScalableBloomFilter.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        return ScalableLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        return new ScalableLayout(BloomLayout.of(fields));
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        return ScalableSpec.of(request.keys(), request.rate());
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of(Set.of(), 3, Set.of(Need.GROWING), 0);
+    }
+
+    @Override
+    public String reason() {
+        return "it grows in place and keeps its rate";
+    }
+}

@@ -1,0 +1,109 @@
+package io.offsieve.internal.kind.scalable;
+
+import io.offsieve.FilterKind;
+import io.offsieve.MembershipFilter;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.memory.Bits;
+import io.offsieve.internal.memory.Mix;
+
+/**
+ * A directory of stages, a count for each, and then their Bloom tables one after another.
+ *
+ * <p>Stage i is planned for the rate {@code p * 0.15 * 0.85^i}; these sum to less than p (Almeida et al., "Scalable
+ * Bloom filters", 2007). A stage's geometry is stored, not recomputed, so releases that plan differently agree.
+ */
+public record ScalableLayout(BloomLayout first) implements Layout {
+    static final int MAX_STAGES = 40;
+    static final long COUNTS = MAX_STAGES * Long.BYTES;
+    static final long TABLES = 2 * COUNTS;
+
+    private static final double TIGHTENING = 0.85;
+    private static final int SAMPLES_LOG = 13;
+    private static final int ENTRY_BITS = 48;
+
+    public static ScalableLayout plan(Request request) {
+        return new ScalableLayout(planStage(request, 0));
+    }
+
+    static BloomLayout planStage(Request request, int stage) {
+        // The margin covers the error of a sampled count, and writers that were under way when it ran out.
+        long keys = (long) (capacity(request, stage) * 1.05) + 8;
+        double rate = request.rate() * (1 - TIGHTENING) * StrictMath.pow(TIGHTENING, stage);
+        // Colliding digests are paid for once, from what the stages not yet made leave over.
+        return BloomLayout.plan(
+                request.resized(FilterKind.BLOOM, keys, rate + Mix.digestFloor(keys)), BloomLayout.BITS);
+    }
+
+    /** Small stages quadruple, since each costs every look-up a probe; large ones double, to waste less. */
+    static long capacity(Request request, int stage) {
+        long capacity = request.keys();
+        for (int i = 0; i < stage && capacity <= Request.MAX_KEYS; i++) {
+            capacity *= capacity < 1 << 20 ? 4 : 2;
+        }
+        return capacity;
+    }
+
+    /** One key in this many bumps a stage's count, so that writers seldom share its line. A power of two. */
+    static long sampling(long capacity) {
+        return Math.max(1, Long.highestOneBit(capacity) >>> SAMPLES_LOG);
+    }
+
+    static long entry(BloomLayout stage) {
+        return checked(stage.lines() << 12 | stage.linesPerKey() << 8 | stage.words() << 4 | stage.bits());
+    }
+
+    static BloomLayout stage(long entry) {
+        long fields = entry & Bits.low(ENTRY_BITS);
+        if (checked(fields) != entry) {
+            throw new IllegalArgumentException("a stage's check bits do not match");
+        }
+        return new BloomLayout(
+                fields >>> 12,
+                (int) (fields >>> 8) & 15,
+                (int) (fields >>> 4) & 15,
+                (int) fields & 15,
+                BloomLayout.BITS);
+    }
+
+    private static long checked(long fields) {
+        return Mix.mix(fields) << ENTRY_BITS | fields;
+    }
+
+    @Override
+    public long[] fields() {
+        return first.fields();
+    }
+
+    @Override
+    public long bodyBytes() {
+        return TABLES + first.bodyBytes();
+    }
+
+    @Override
+    public double rate(long keys) {
+        return first.rate(keys);
+    }
+
+    @Override
+    public int cacheLines() {
+        return first.cacheLines();
+    }
+
+    @Override
+    public boolean grows() {
+        return true;
+    }
+
+    @Override
+    public MembershipFilter attach(StoredFilter stored) {
+        return new ScalableBloom(stored, first);
+    }
+
+    @Override
+    public String toString() {
+        return "first stage of " + first;
+    }
+}

@@ -1,0 +1,57 @@
+package io.offsieve.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+
+/** The bytes of one open filter. Nothing here is on a hot path. */
+public interface Region extends AutoCloseable {
+    /** Stands in for the id of a writer that closed its filter in the middle of a change. */
+    long ABANDONED = -1;
+
+    /** The id of a writer whose death cannot be detected. */
+    long UNTRACKED = 1;
+
+    /** Names the source in messages. */
+    String name();
+
+    long size();
+
+    /** Returns a range that lies within {@link #size()}; it stays valid until the region closes. */
+    MemorySegment slice(long offset, long length);
+
+    /**
+     * Makes sure of this many really allocated bytes. Those past {@link #size()} are added as zeros, and the others
+     * keep their content. Safe beside other growers and writers.
+     */
+    void reserve(long size);
+
+    /**
+     * Called once the header is known to be valid and unsealed: checks that the bytes can be trusted and written.
+     *
+     * @param bytes the size that the header gives
+     * @param grows whether the filter may have grown past that
+     */
+    default void admit(long bytes, boolean grows) {}
+
+    /** Throws if the file has been cut short under the slices, since touching what it lost is a fatal signal. */
+    default void requireWhole() {}
+
+    /** Whether the caller chose to open these bytes even if they may have lost keys. */
+    default boolean acceptsLostKeys() {
+        return false;
+    }
+
+    /** A non-zero number that stands for this handle among the writers. */
+    default long writerId() {
+        return UNTRACKED;
+    }
+
+    /** Returns false only if the writer will certainly never write again. */
+    default boolean isAlive(long writerId) {
+        return writerId != ABANDONED;
+    }
+
+    default void force() {}
+
+    @Override
+    void close();
+}

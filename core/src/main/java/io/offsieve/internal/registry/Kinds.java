@@ -1,0 +1,97 @@
+package io.offsieve.internal.registry;
+
+import io.offsieve.FilterKind;
+import io.offsieve.MembershipFilter;
+import io.offsieve.Plan;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.Geometry;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.bloom.BloomKind;
+import io.offsieve.internal.kind.counting.CountingKind;
+import io.offsieve.internal.kind.cuckoo.CuckooKind;
+import io.offsieve.internal.kind.fuse.FuseKind;
+import io.offsieve.internal.kind.grant.CapKind;
+import io.offsieve.internal.kind.grant.DedupeKind;
+import io.offsieve.internal.kind.learned.LearnedKind;
+import io.offsieve.internal.kind.quotient.QuotientKind;
+import io.offsieve.internal.kind.scalable.ScalableKind;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Region;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The one list of kinds, and the steps that need it: planning a request, and reading and opening a stored filter. */
+public final class Kinds {
+    private static final List<Kind> ALL = List.of(
+            new BloomKind(),
+            new CountingKind(),
+            new ScalableKind(),
+            new CuckooKind(),
+            new QuotientKind(),
+            new FuseKind(),
+            new LearnedKind(),
+            new DedupeKind(),
+            new CapKind());
+
+    /** Reads the geometry of any kind. */
+    public static final Geometry.Reader GEOMETRY =
+            (request, version, fields) -> of(request.kind()).read(request, version, fields);
+
+    private Kinds() {}
+
+    public static List<Kind> all() {
+        return ALL;
+    }
+
+    public static Kind of(FilterKind id) {
+        for (Kind kind : ALL) {
+            if (kind.id() == id) {
+                return kind;
+            }
+        }
+        throw new IllegalStateException("the kind " + id + " is not registered");
+    }
+
+    /** Returns the header of the empty filter that meets a request. */
+    public static Header header(Request request) {
+        return Header.of(request, of(request.kind()).plan(request));
+    }
+
+    public static Plan plan(Request request) {
+        Header header = header(request);
+        Layout layout = Layout.of(header);
+        long keys = request.keys();
+        return new Plan(
+                request.kind(),
+                keys,
+                header.totalBytes(),
+                layout.rate(keys) + Mix.digestFloor(keys),
+                layout.cacheLines());
+    }
+
+    public static Header readHeader(Region region) {
+        return StoredFilter.readHeader(region, GEOMETRY);
+    }
+
+    /**
+     * Opens the filter in a region, and takes over the closing of the region, also on failure.
+     *
+     * @param check sees the header before anything is written, and throws to refuse it
+     */
+    public static MembershipFilter open(Region region, Access access, InstantSource clock, Consumer<Header> check) {
+        try {
+            Header header = readHeader(region);
+            check.accept(header);
+            return Layout.of(header).attach(StoredFilter.admit(header, region, access, clock));
+        } catch (RuntimeException | Error e) {
+            try (region) {
+                throw e;
+            }
+        }
+    }
+}

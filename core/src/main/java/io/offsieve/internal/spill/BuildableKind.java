@@ -1,0 +1,11 @@
+package io.offsieve.internal.spill;
+
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+
+/** A kind that can be built, sealed, from a set of keys whose number was not known beforehand. */
+public interface BuildableKind extends Kind {
+    /** The request has the number of hashes in the bins, which hold no repeats and stay open until the content is written. */
+    InitialContent build(Request request, HashBins bins);
+}

@@ -1,0 +1,34 @@
+package io.offsieve.internal.spill;
+
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.memory.Mix;
+import java.nio.file.Path;
+
+/** Collects keys of unknown number, and hands the distinct ones to the kind that builds a filter of them. */
+public final class KeyCollector implements AutoCloseable {
+    private final Request request;
+    private final long salt;
+    private final PageStore store;
+    private final HashBins bins;
+
+    public KeyCollector(Request request, long memoryBudget, Path scratch) {
+        this.request = request;
+        this.salt = Mix.next(request.seed());
+        this.store = new PageStore(memoryBudget, scratch);
+        this.bins = new HashBins(store);
+    }
+
+    public void add(long key) {
+        bins.add(Mix.hash(key, salt));
+    }
+
+    public InitialContent build(BuildableKind kind) {
+        return kind.build(request.resized(request.kind(), bins.removeRepeats(), request.rate()), bins);
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}
