@@ -1,6 +1,7 @@
 package io.offsieve.concurrent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +90,35 @@ class MissingPagesTest {
         try (Child child = new Child(smallDisk, List.of(), SparseWriter.class, file, storage)) {
             assertThat(child.read()).contains("cannot reserve disk space", "free");
             child.expect("written");
+        }
+    }
+
+    @Test
+    void bothSidesOfAReflinkCopyThrowOnAFullDisk() throws IOException {
+        Path image = directory.resolve("image");
+        assumeTrue(Linux.succeeds(List.of("mkfs.xfs", "-q", "-d", "file,size=300m,name=" + image)), "needs xfsprogs");
+        Path disk = Files.createDirectory(directory.resolve("disk"));
+        try (Child child =
+                new Child(Linux.container("mount -o loop " + image + " " + disk), List.of(), Reflinker.class, disk)) {
+            assertThat(child.read()).contains("cannot reserve disk space", "copy");
+            assertThat(child.read()).contains("cannot reserve disk space", "original");
+        }
+    }
+
+    static final class Reflinker {
+        public static void main(String[] args) throws IOException {
+            Path original = Path.of(args[0], "original");
+            Path copy = Path.of(args[0], "copy");
+            Subject.BLOOM.filled(8_000_000, 0.01, OffHeap.file(original)).close();
+            assertThat(Linux.succeeds(List.of("cp", "--reflink=always", original.toString(), copy.toString())))
+                    .isTrue();
+            BloomFilter filter = Filters.open(SPEC, OffHeap.file(original));
+            long ballast = original.toFile().getUsableSpace() - (1 << 20);
+            assertThat(Linux.succeeds(List.of("fallocate", "-l", Long.toString(ballast), args[0] + "/ballast")))
+                    .isTrue();
+            System.out.println(
+                    outcome(() -> Filters.open(SPEC, OffHeap.file(copy)).preTouch()));
+            System.out.println(outcome(filter::preTouch));
         }
     }
 

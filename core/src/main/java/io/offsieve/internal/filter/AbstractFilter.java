@@ -249,6 +249,7 @@ public abstract class AbstractFilter implements MembershipFilter {
     @Override
     public void preTouch() {
         beginScan();
+        image.region().unshareBlocks();
         words.preTouch();
     }
 

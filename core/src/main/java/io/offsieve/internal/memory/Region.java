@@ -35,6 +35,9 @@ public interface Region extends AutoCloseable {
     /** Throws if the file has been cut short under the slices, since touching what it lost is a fatal signal. */
     default void requireWhole() {}
 
+    /** Called before every page is written: makes sure that none shares its block with a copy of the file. */
+    default void unshareBlocks() {}
+
     /** Whether the caller chose to open these bytes even if they may have lost keys. */
     default boolean acceptsLostKeys() {
         return false;

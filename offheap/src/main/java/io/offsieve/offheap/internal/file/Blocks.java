@@ -26,17 +26,23 @@ final class Blocks {
 
     private Blocks() {}
 
+    /** Whether a reflink copy of the file may share its blocks, which leaves no trace in the file itself. */
+    static boolean mayBeShared(Path file) {
+        return !NEVER_SHARE_BLOCKS.contains(Mounts.typeOf(file));
+    }
+
     /** The mapping starts at a multiple of 8. */
     static void reserve(Path file, MemorySegment mapping) {
-        String fileSystem = Mounts.typeOf(file);
-        if (fileSystem.equals(RESERVES_WHEN_MAPPED)) {
+        if (Mounts.typeOf(file).equals(RESERVES_WHEN_MAPPED)) {
             return;
         }
+        boolean holesOnly = !mayBeShared(file);
         long bytes = mapping.byteSize() & -Long.BYTES;
         for (long at = 0; at < bytes; at += CHUNK) {
-            long room = Math.min(HEADROOM, bytes - at);
-            Io.run("reserve disk space for", file, () -> Io.requireRoom(file, room));
-            touch(mapping.asSlice(at, Math.min(CHUNK, bytes - at)), NEVER_SHARE_BLOCKS.contains(fileSystem));
+            long left = bytes - at;
+            String verb = "reserve disk space for the last " + left + " bytes of";
+            Io.run(verb, file, () -> Io.requireRoom(file, Math.min(HEADROOM, left)));
+            touch(mapping.asSlice(at, Math.min(CHUNK, bytes - at)), holesOnly);
         }
     }
 

@@ -113,6 +113,13 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
         runWhileOpen(() -> requireBytes(bytesInUse.get()));
     }
 
+    @Override
+    public final void unshareBlocks() {
+        if (seat != null && Blocks.mayBeShared(place.path())) {
+            runWhileOpen(() -> Blocks.reserve(place.path(), view(0, bytesInUse.get())));
+        }
+    }
+
     private void requireBytes(long bytes) {
         Header.requireBytes(name(), Math.max(0, file.size() - place.offset()), bytes);
     }
