@@ -21,27 +21,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Filters in a file that the caller has mapped. */
 @Timeout(120)
-class CallerMappingTest {
+class CallerMappingTest extends WithFile {
     private static final String LOST = "may have lost keys";
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
 
     private Storage mapped(Path path, long offset) throws IOException {
         return OffHeap.segment(Peer.map(path, offset, Peer.MAPPED_BYTES, Arena.ofAuto()));

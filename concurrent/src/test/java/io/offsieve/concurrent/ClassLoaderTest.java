@@ -17,26 +17,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two copies of the library in one JVM, as in an application server. */
 @Timeout(120)
-class ClassLoaderTest {
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
-
+class ClassLoaderTest extends WithFile {
     /** Runs in the second class loader. */
     public static final class Tenant implements BiFunction<String, Path, AutoCloseable> {
         @Override

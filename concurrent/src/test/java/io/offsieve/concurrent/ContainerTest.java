@@ -11,16 +11,14 @@ import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Writers and readers that have their own process ids, and their own view of the boot id. */
 @Timeout(120)
-class ContainerTest {
+class ContainerTest extends WithFile {
     private static final String LOST = "may have lost keys";
 
     enum Container {
@@ -38,16 +36,6 @@ class ContainerTest {
         Peer start(Path file) {
             return new Peer(Linux.container(script), file);
         }
-    }
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
     }
 
     private void moveBootTimeBack() throws IOException {

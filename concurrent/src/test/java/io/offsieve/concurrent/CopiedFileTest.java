@@ -14,27 +14,15 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Copies of a file that was open for writing. */
 @Timeout(120)
-class CopiedFileTest {
+class CopiedFileTest extends WithFile {
     private static final String REFUSAL = "may have lost keys: it is a copy";
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
 
     private static void assertRefusedUntilAccepted(Storage copy, Subject kind) {
         assertThatThrownBy(() -> Filters.openReadOnly(copy))

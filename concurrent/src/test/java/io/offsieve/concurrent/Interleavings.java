@@ -125,12 +125,11 @@ final class Interleavings {
     static void growersThatClearUsedMemoryEraseNoKey(long seed) {
         boolean stalled = true;
         for (int step = 0; stalled; step++) {
-            ByteBuffer memory = ByteBuffer.allocateDirect(4096).putLong(0);
-            new SplittableRandom(seed)
-                    .longs(511)
-                    .map(word -> word % 3 == 0 ? -1 : word)
-                    .forEach(memory::putLong);
-            MutableFilter stalling = Filters.create(ScalableSpec.of(2, 1e-6), OffHeap.buffer(memory.flip()));
+            // The memory held the racer's very keys before, so a word that is added to can read as it did then.
+            ScalableSpec spec = ScalableSpec.of(2, 1e-6).withSeed(seed);
+            ByteBuffer memory = ByteBuffer.allocateDirect(4096);
+            LongStream.of(0, 1, 3, 4, 5, 6, 7, 8).forEach(Filters.create(spec, OffHeap.buffer(memory))::add);
+            MutableFilter stalling = Filters.create(spec, OffHeap.buffer(memory.putLong(0, 0)));
             MutableFilter racing = Filters.open(MutableFilter.class, OffHeap.buffer(memory));
             Subject.addRange(stalling, 0, 2);
             stalled = Scheduler.interrupt(step, () -> stalling.add(2), () -> Subject.addRange(racing, 3, 9));

@@ -12,27 +12,14 @@ import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Calls that an interrupt ends say so, and leave nothing behind. */
 @Timeout(60)
-class InterruptTest {
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
-
+class InterruptTest extends WithFile {
     private static void assertInterrupted(Runnable call) {
         Thread.currentThread().interrupt();
         try {

@@ -11,28 +11,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that is deleted or replaced under its writer. */
 @Timeout(120)
-class LostPathTest {
+class LostPathTest extends WithFile {
     private static final String REFUSAL = "under a writer that is still running";
     private static final String NOTICE = "deleted, moved or replaced while";
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
 
     private void takeAway(boolean replace) throws IOException {
         if (replace) {

@@ -17,27 +17,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that cannot supply a page that is mapped. Each case runs in a child, since a failure would end the JVM. */
 @Timeout(200)
-class MissingPagesTest {
+class MissingPagesTest extends WithFile {
     private static final BloomSpec SPEC = BloomSpec.of(8_000_000, 0.01);
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
 
     private static String outcome(Runnable call) {
         try {

@@ -14,27 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The permissions, owners and links of sealed files. */
 @Timeout(120)
-class SealedFileTest {
+class SealedFileTest extends WithFile {
     private static final BuildSpec SPEC = BuildSpec.fuse(0.001);
-
-    @TempDir
-    Path directory;
-
-    private Path file;
-
-    @BeforeEach
-    void choosePath() {
-        file = directory.resolve("filter");
-    }
 
     private static MembershipFilter build(Storage storage) {
         return Filters.build(SPEC, new long[] {1, 2, 3}, storage);
