@@ -249,7 +249,7 @@ public abstract class AbstractFilter implements MembershipFilter {
     @Override
     public void preTouch() {
         beginScan();
-        image.region().unshareBlocks();
+        stored.region().unshareBlocks();
         words.preTouch();
     }
 
