@@ -20,9 +20,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <version>0.30.0</version>
+      <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -15,5 +15,12 @@
       <artifactId>offsieve-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,10 @@ import io.offsieve.RemovableFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.Child;
+import io.offsieve.testing.InMemory;
+import io.offsieve.testing.Subject;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -141,7 +145,7 @@ class ContractTest {
     void batchesEqualSingleCallsOnATableBeyondTheCache(Subject kind) {
         long[] keys = LongStream.range(0, 1_100_000).toArray();
         try (MutableFilter batched = (MutableFilter) Filters.create(kind.spec(keys.length, 1e-4), OffHeap.memory());
-                MembershipFilter single = kind.filled(keys.length, 1e-4, OffHeap.memory())) {
+                MembershipFilter single = kind.filled(keys.length, 1e-4)) {
             batched.addAll(keys, 0, 1001);
             batched.addAll(keys, 1001, keys.length - 1001);
             assertThat(Arrays.equals(Checks.bytes(batched), Checks.bytes(single)))
@@ -209,7 +213,7 @@ class ContractTest {
                         Subject.add(filter, done);
                         acknowledged.set(done + 1);
                     } else {
-                        assertThat(Checks.hits(Checks.inPlace(Checks.bytes(filter)), 0, done, key -> key))
+                        assertThat(Checks.hits(InMemory.inPlace(Checks.bytes(filter)), 0, done, key -> key))
                                 .isEqualTo(done);
                     }
                 }

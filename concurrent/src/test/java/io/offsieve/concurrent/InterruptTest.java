@@ -9,6 +9,9 @@ import io.offsieve.BuildSpec;
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.offheap.OffHeap;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.Subject;
+import io.offsieve.testing.WithFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -33,12 +36,12 @@ class InterruptTest extends WithFile {
 
     @Test
     void publishingCreatingAndSealing() throws IOException {
-        Subject.BLOOM.filled(100, 0.01, OffHeap.file(file)).close();
+        Filters.copy(Subject.BLOOM.filled(100, 0.01), OffHeap.file(file)).close();
         try (BloomFilter empty = Filters.create(BloomSpec.of(100, 0.01), OffHeap.memory())) {
             assertInterrupted(() -> OffHeap.publish(file, empty));
         }
-        assertInterrupted(() -> OffHeap.publish(file, target -> Filters.create(Peer.SPEC, target)));
-        assertInterrupted(() -> Filters.create(Peer.SPEC, OffHeap.file(directory.resolve("new"))));
+        assertInterrupted(() -> OffHeap.publish(file, target -> Filters.create(BloomSpec.of(100, 0.01), target)));
+        assertInterrupted(() -> Filters.create(BloomSpec.of(100, 0.01), OffHeap.file(directory.resolve("new"))));
         assertInterrupted(() -> Filters.seal(file));
         assertThat(Checks.names(directory)).containsExactly("filter");
         try (MembershipFilter old = Filters.openReadOnly(OffHeap.file(file))) {

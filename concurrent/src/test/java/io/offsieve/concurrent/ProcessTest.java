@@ -10,6 +10,10 @@ import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import io.offsieve.testing.Board;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.Child;
+import io.offsieve.testing.Subject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +81,7 @@ class ProcessTest {
     void twoProcessesOnOneSmallFilterLoseNothing(Subject kind) throws IOException {
         IntStream.range(0, 2)
                 .forEach(i -> children.add(new Child(Adder.class, kind, i, 2, directory.resolve("board"))));
-        try (MembershipFilter serial = kind.filled(2 * KEYS, 0.01, OffHeap.memory())) {
+        try (MembershipFilter serial = kind.filled(2 * KEYS, 0.01)) {
             for (int round = 0; round < 60; round++) {
                 Path file = directory.resolve("round" + round);
                 orderAll(file);

@@ -11,6 +11,8 @@ import io.offsieve.QuotientFilter;
 import io.offsieve.RemovableFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.Subject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

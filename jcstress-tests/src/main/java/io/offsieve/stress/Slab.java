@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * Tiny filters cut from one block and used in turn, since jcstress makes far too many states for an arena each.
  * Each starts as a copy of a prepared one.
  */
-final class Slab<F extends MembershipFilter> {
+public final class Slab<F extends MembershipFilter> {
     // More than the states that jcstress keeps alive at once.
     private static final int FILTERS = 1 << 14;
     private static final int BYTES = 2048;
@@ -26,24 +26,24 @@ final class Slab<F extends MembershipFilter> {
     private final Map<Long, F> opened = new ConcurrentHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
 
-    Slab(SizedSpec<?, F> spec, Consumer<F> prepare) {
+    public Slab(SizedSpec<?, F> spec, Consumer<F> prepare) {
         this.spec = spec;
         try (F filter = Filters.create(spec, OffHeap.segment(prepared))) {
             prepare.accept(filter);
         }
     }
 
-    MemorySegment nextMemory() {
+    public MemorySegment nextMemory() {
         return block.asSlice((long) (turn.getAndIncrement() & (FILTERS - 1)) * BYTES, BYTES)
                 .copyFrom(prepared);
     }
 
-    F next() {
+    public F next() {
         MemorySegment memory = nextMemory();
         return opened.computeIfAbsent(memory.address(), _ -> open(memory));
     }
 
-    F open(MemorySegment memory) {
+    public F open(MemorySegment memory) {
         return Filters.open(spec, OffHeap.segment(memory));
     }
 }

@@ -1,0 +1,76 @@
+package io.offsieve.internal.kind.bloom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.BloomSpec;
+import io.offsieve.Plan;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.memory.Mix;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.InMemory;
+import io.offsieve.testing.Subject;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class BloomAccuracyTest {
+    @Test
+    void positionsSpreadOverATableOf2To36Bits() {
+        long lines = 1L << 27;
+        int[] high = new int[16];
+        int[] low = new int[16];
+        for (long key = 0; key < 1_600_000; key++) {
+            long line = Mix.scale(Mix.hash(key, Mix.next(0)), lines);
+            high[(int) (line * 16 / lines)]++;
+            low[(int) (line % 16)]++;
+        }
+        assertThat(IntStream.concat(Arrays.stream(high), Arrays.stream(low))
+                        .boxed()
+                        .toList())
+                .allMatch(count -> Math.abs(count - 100_000) < 1500);
+    }
+
+    /** A scan gives a table's own rate, also where it is too low to measure. */
+    @Property(seed = "1", tries = 300)
+    void bloomTablesKeepRateAndSizeDownToOneInABillion(
+            @ForAll @IntRange(min = 1, max = 60_000) int keys, @ForAll @IntRange(min = 30, max = 900) int exponent) {
+        double rate = Math.pow(10, -exponent / 100.0);
+        try (BloomFilter filter = InMemory.create(BloomSpec.of(keys, rate).withSeed(exponent))) {
+            Subject.addRange(filter, 0, keys);
+            assertThat(filter.computeStats().falsePositiveRate()).isLessThanOrEqualTo(1.1 * rate);
+        }
+    }
+
+    @Test
+    void bloomTablesStayWithinAFifthOfTheClassicSize() {
+        for (long keys : new long[] {10_001, 20_000, 100_000, 10_000_000, 10_000_000_000L}) {
+            for (double rate = 0.5; rate >= (keys > 1e9 ? 1e-8 : 1e-9); rate /= 1.3) {
+                Plan plan = BloomSpec.of(keys, rate).plan();
+                double classic = keys * -Math.log(rate) / Math.pow(Math.log(2), 2);
+                assertThat(8.0 * (plan.bytes() - Header.FIXED_BYTES) / classic)
+                        .as("%d keys at %g", keys, rate)
+                        .isBetween(1.0, 1.2);
+                assertThat(plan.falsePositiveRate()).isLessThanOrEqualTo(rate);
+            }
+        }
+        assertThat(BloomSpec.of(100_000_000, 0.01).plan().bytes()).isLessThan(144_000_000);
+    }
+
+    @Test
+    void twoSeedsShareFewFalsePositives() {
+        try (BloomFilter first = InMemory.create(BloomSpec.of(50_000, 0.01).withSeed(1));
+                BloomFilter second = InMemory.create(BloomSpec.of(50_000, 0.01).withSeed(2))) {
+            Subject.addRange(first, 0, 50_000);
+            Subject.addRange(second, 0, 50_000);
+            long[] wrong =
+                    LongStream.range(-4_000_000, 0).filter(first::mightContain).toArray();
+            assertThat(wrong).hasSizeGreaterThan(30_000);
+            Checks.assertRate(LongStream.of(wrong).filter(second::mightContain).count(), wrong.length, 0.01, "shared");
+        }
+    }
+}

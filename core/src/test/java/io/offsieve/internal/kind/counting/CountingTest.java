@@ -1,0 +1,30 @@
+package io.offsieve.internal.kind.counting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsieve.BloomFilter;
+import io.offsieve.CountingBloomFilter;
+import io.offsieve.MembershipFilter;
+import io.offsieve.testing.Checks;
+import io.offsieve.testing.InMemory;
+import io.offsieve.testing.Subject;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class CountingTest {
+    @Test
+    void aCountingFilterExportsABloomFilterThatAnswersAlike() {
+        for (double rate : new double[] {1e-2, 1e-4, 1e-7}) {
+            try (CountingBloomFilter counting = (CountingBloomFilter) Subject.COUNTING.filled(20_000, rate)) {
+                counting.removeAll(LongStream.range(0, 1000).toArray(), 0, 1000);
+                try (BloomFilter bloom = (BloomFilter) InMemory.create(CountingKind.toBloom(counting))) {
+                    MembershipFilter shipped = InMemory.inPlace(Checks.bytes(bloom));
+                    assertThat(LongStream.range(0, 500_000)
+                                    .filter(key -> shipped.mightContain(key) != counting.mightContain(key)))
+                            .isEmpty();
+                    assertThat(bloom.info().bytes()).isLessThan(counting.info().bytes() / 3);
+                }
+            }
+        }
+    }
+}

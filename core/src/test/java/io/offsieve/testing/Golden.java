@@ -1,0 +1,34 @@
+package io.offsieve.testing;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The files that pin each format. They were written by this project and must open for good: never replace one. */
+public final class Golden {
+    public static final List<String> NAMES = List.of(
+            "bloom",
+            "bloom-wide",
+            "bloom-window",
+            "cap",
+            "counting",
+            "cuckoo",
+            "dedupe",
+            "quotient",
+            "scalable",
+            "fuse",
+            "learned");
+    public static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient");
+
+    private Golden() {}
+
+    public static byte[] newest(String name) throws IOException {
+        return file(SINCE_FORMAT_2.contains(name) ? 2 : 1, name);
+    }
+
+    public static byte[] file(int format, String name) throws IOException {
+        try (InputStream in = Golden.class.getResourceAsStream("/golden/v" + format + "/" + name + ".osv")) {
+            return in.readAllBytes();
+        }
+    }
+}
