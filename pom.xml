@@ -212,6 +212,9 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
+                    <!-- The public packages need complete Javadoc. -->
+                    <arg>-Xdoclint:all/protected</arg>
+                    <arg>-Xdoclint/package:io.offsieve,io.offsieve.offheap,io.offsieve.concurrent,io.offsieve.agrona,io.offsieve.chronicle,io.offsieve.micrometer,io.offsieve.spark</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.offsieve -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,org.openjdk.jmh.annotations.Param</arg>
                   </compilerArgs>
                 </configuration>

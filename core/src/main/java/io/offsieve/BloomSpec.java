@@ -2,13 +2,20 @@ package io.offsieve;
 
 import io.offsieve.internal.format.Request;
 
-/** Describes a {@link BloomFilter}. */
+/** Describes a {@link BloomFilter}, which has an example. It is immutable and thread-safe. */
 public final class BloomSpec extends SizedSpec<BloomSpec, BloomFilter> {
     private BloomSpec(Request request) {
         super(request, BloomFilter.class);
     }
 
-    /** Describes a filter that errs at no more than {@code falsePositiveRate} while it holds up to {@code keys}. */
+    /**
+     * Describes a filter that errs at no more than {@code falsePositiveRate} while it holds up to {@code keys}.
+     *
+     * @param keys the capacity, from 1 to 10^12
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     * @throws IllegalArgumentException if a value is out of range, or no filter can meet it
+     */
     public static BloomSpec of(long keys, double falsePositiveRate) {
         return new BloomSpec(Request.of(FilterKind.BLOOM, keys, falsePositiveRate));
     }

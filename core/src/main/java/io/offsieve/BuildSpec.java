@@ -5,7 +5,10 @@ import io.offsieve.internal.memory.Limits;
 import java.util.List;
 import java.util.Map;
 
-/** Describes a sealed filter that is built from all its keys at once, and so needs no key count. */
+/**
+ * Describes a sealed filter that is built from all its keys at once, and so needs no key count. It is immutable and
+ * thread-safe. {@link MembershipFilter} has an example.
+ */
 public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
     static final long DEFAULT_MEMORY_BUDGET = 128L << 20;
 
@@ -19,17 +22,33 @@ public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
     /**
      * Describes a binary fuse filter, the smallest kind. Its rate is the power of two at or below the one asked
      * for, give or take 1%, so that 0.39% means 8 bits.
+     *
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     * @throws IllegalArgumentException if a value is out of range, or no filter can meet it
      */
     public static BuildSpec fuse(double falsePositiveRate) {
         return new BuildSpec(Request.of(FilterKind.FUSE, 1, falsePositiveRate), DEFAULT_MEMORY_BUDGET);
     }
 
-    /** Describes a Bloom filter sized to its keys: larger than a fuse filter, and faster to query. */
+    /**
+     * Describes a Bloom filter sized to its keys: larger than a fuse filter, and faster to query.
+     *
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     * @throws IllegalArgumentException if a value is out of range, or no filter can meet it
+     */
     public static BuildSpec bloom(double falsePositiveRate) {
         return new BuildSpec(Request.of(FilterKind.BLOOM, 1, falsePositiveRate), DEFAULT_MEMORY_BUDGET);
     }
 
-    /** Returns this spec, holding at most this many bytes of keys before it spills to disk. The default is 128 MiB. */
+    /**
+     * {@return this spec with another limit on the memory that holds keys during the build} Further keys spill to disk.
+     * The default is 128 MiB.
+     *
+     * @param bytes the most bytes of keys to hold in memory
+     * @throws IllegalArgumentException if {@code bytes} is negative
+     */
     public BuildSpec withMemoryBudget(long bytes) {
         return new BuildSpec(request(), requireMemoryBudget(bytes));
     }
@@ -38,7 +57,7 @@ public final class BuildSpec extends FilterSpec<BuildSpec, MembershipFilter> {
         return Limits.require("memory budget", bytes, 0, Long.MAX_VALUE);
     }
 
-    /** Returns the bytes of keys that a build holds before it spills. */
+    /** {@return the bytes of keys that a build holds before it spills} */
     public long memoryBudget() {
         return memoryBudget;
     }

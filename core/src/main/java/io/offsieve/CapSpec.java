@@ -12,8 +12,10 @@ public final class CapSpec extends WindowedSpec<CapSpec, FrequencyCap> {
     /**
      * Describes room for {@code keys} live keys, all at their limit.
      *
+     * @param keys the capacity, from 1 to 10^12
      * @param falsePositiveRate the highest share of keys that may be refused too early
      * @param maxLimit the highest limit that callers will pass, up to 1,000,000
+     * @return the spec
      */
     public static CapSpec of(long keys, double falsePositiveRate, int maxLimit) {
         return new CapSpec(

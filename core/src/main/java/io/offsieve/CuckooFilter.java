@@ -1,12 +1,26 @@
 package io.offsieve;
 
 /**
- * A cuckoo filter. No operation takes a lock, and a refused add harms nothing.
+ * A filter of short fingerprints, from which keys can be removed. A refused add harms no other key. It is thread-safe,
+ * and look-ups, adds and removes do not wait for each other.
  *
  * <p>Its capacity is a number of adds that have not been removed, so a repeat counts as one more. Repeats are counted
- * exactly and without limit, and those of one key share its bucket. Once all is removed, the filter is as new.
+ * exactly and without limit. Once every add has been removed, the filter is as new.
+ *
+ * {@snippet :
+ * try (CuckooFilter sessions = Filters.create(CuckooSpec.of(10_000, 0.001), OffHeap.memory())) {
+ *     sessions.add("session-1");
+ *     sessions.remove("session-1");
+ *     assert !sessions.mightContain("session-1");
+ * }
+ * }
  */
 public interface CuckooFilter extends RemovableFilter {
-    /** Adds a key, or returns false if it does not fit. */
+    /**
+     * Adds a key if it fits.
+     *
+     * @param key the key
+     * @return false if there is no room, in which case the key was not added
+     */
     boolean tryAdd(long key);
 }

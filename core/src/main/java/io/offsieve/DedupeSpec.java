@@ -9,7 +9,13 @@ public final class DedupeSpec extends WindowedSpec<DedupeSpec, Deduplicator> {
         super(request, Deduplicator.class, clock);
     }
 
-    /** Describes room for {@code keys} live keys, where a new key is taken for a repeat at no more than the rate. */
+    /**
+     * Describes room for {@code keys} live keys, where a new key is taken for a repeat at no more than the rate.
+     *
+     * @param keys the capacity, from 1 to 10^12
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     */
     public static DedupeSpec of(long keys, double falsePositiveRate) {
         return new DedupeSpec(Request.of(FilterKind.DEDUPE, keys, falsePositiveRate), InstantSource.system());
     }

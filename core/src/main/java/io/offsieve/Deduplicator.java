@@ -9,19 +9,28 @@ package io.offsieve;
  */
 public interface Deduplicator extends MembershipFilter {
     /**
-     * Returns true for at most one caller while the key is remembered. For a new key it is true for exactly one,
+     * {@return true for at most one caller while the key is remembered} For a new key it is true for exactly one,
      * except at the false-positive rate.
      *
+     * @param key the key
      * @throws FilterFullException if a burst has left no room to record the key, which is then undecided
      */
     boolean addIfAbsent(long key);
 
-    /** Decides text, prepared by the filter's {@link KeyRecipe}; see {@link #addIfAbsent(long)}. */
+    /**
+     * Decides text, prepared by the filter's {@link KeyRecipe}; see {@link #addIfAbsent(long)}.
+     *
+     * @param text the key as text
+     * @return whether the caller got the key
+     */
     boolean addIfAbsent(String text);
 
     /**
      * Decides {@code count} keys from {@code offset} on, in order.
      *
+     * @param keys holds the keys
+     * @param offset the index of the first one
+     * @param count how many there are
      * @param winners receives the indexes into {@code keys} of those that won; it needs room for {@code count}
      * @return the number of winners
      * @throws FilterFullException which says how far the batch came, and how many had won by then

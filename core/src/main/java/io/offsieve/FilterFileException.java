@@ -4,12 +4,21 @@ package io.offsieve;
 public final class FilterFileException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Takes a message that names the source and the cause. */
+    /**
+     * Creates an exception that has no underlying failure.
+     *
+     * @param message names the source and what went wrong
+     */
     public FilterFileException(String message) {
         super(message);
     }
 
-    /** Takes a message that names the source and the cause, and the underlying failure. */
+    /**
+     * Creates an exception for an underlying failure.
+     *
+     * @param message names the source and what went wrong
+     * @param cause the underlying failure
+     */
     public FilterFileException(String message, Throwable cause) {
         super(message, cause);
     }

@@ -10,24 +10,34 @@ public final class FilterFullException extends IllegalStateException {
     /** How many results of a batch were written. */
     private final int results;
 
-    /** Takes a message that says what ran out. */
+    /**
+     * Creates an exception for a single key.
+     *
+     * @param message names the source and what went wrong
+     */
     public FilterFullException(String message) {
         this(message, 0, 0);
     }
 
-    /** Takes the message, and how far a batch came. */
+    /**
+     * Creates an exception that says how far a batch came.
+     *
+     * @param message names the source and what went wrong
+     * @param handled how many keys were handled before the one that did not fit
+     * @param results how many entries of the batch's result array are valid
+     */
     public FilterFullException(String message, int handled, int results) {
         super(message);
         this.handled = handled;
         this.results = results;
     }
 
-    /** Returns how many keys of the batch were handled before the one that did not fit. */
+    /** {@return how many keys of the batch were handled before the one that did not fit} */
     public int handled() {
         return handled;
     }
 
-    /** Returns how many entries of the batch's result array are valid. */
+    /** {@return how many entries of the batch's result array are valid} */
     public int results() {
         return results;
     }

@@ -29,7 +29,7 @@ public enum FilterKind {
         this.id = id;
     }
 
-    /** Returns the number that stands for this kind in a file. */
+    /** {@return the number that stands for this kind in a file} */
     public int id() {
         return id;
     }

@@ -10,8 +10,14 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable description of a filter, in the terms its user knows. Two specs are equal if they are of one class and
- * agree in every setting, also in those that no file stores, such as a clock or a memory budget.
+ * A description of a filter, in the terms that its user knows. Specs are immutable and thread-safe. Two specs are equal
+ * if they are of one class and agree in every setting, also in those that no file stores, such as a clock or a memory
+ * budget.
+ *
+ * {@snippet :
+ * BloomSpec spec = BloomSpec.of(1_000_000, 0.01).withSeed(7).withLabel("source", "feed-a");
+ * assert spec.plan().bitsPerKey() < 12;
+ * }
  *
  * @param <S> the spec's own type
  * @param <F> the filter it describes
@@ -36,33 +42,44 @@ public abstract class FilterSpec<S extends FilterSpec<S, F>, F extends Membershi
         return List.of();
     }
 
-    /** Returns this spec with another seed. Filters with different seeds err on different keys. The default is 0. */
+    /**
+     * {@return this spec with another seed} Filters with different seeds err on different keys. The default is 0.
+     *
+     * @param seed any number
+     */
     public final S withSeed(long seed) {
         return with(request.withSeed(seed));
     }
 
-    /** Returns this spec with another way to turn text into keys. The filter stores it. */
+    /**
+     * {@return this spec with another way to turn text into keys} The filter stores it.
+     *
+     * @param recipe how text becomes a key
+     * @throws IllegalArgumentException if this kind of filter cannot use the recipe
+     */
     public final S withRecipe(KeyRecipe recipe) {
         return with(request.withMetadata(new Metadata(recipe, request.metadata().labels())));
     }
 
     /**
-     * Returns this spec with a one-line note for the header, such as a source or a date. An existing filter opens with
+     * {@return this spec with a one-line note for the header, such as a source or a date} An existing filter opens with
      * the spec only if it stores this label with this value. It may store others too, so a spec that names no label
      * opens a labelled filter.
      *
+     * @param name the label's name
+     * @param value the label's value
      * @throws IllegalArgumentException if the name is empty or holds {@code =}, or either part is not one line
      */
     public final S withLabel(String name, String value) {
         return with(request.withMetadata(request.metadata().withLabel(name, value)));
     }
 
-    /** Returns the interface of the filter that this spec makes. */
+    /** {@return the interface of the filter that this spec makes} */
     public final Class<F> type() {
         return type;
     }
 
-    /** Returns the way in which the filter turns text into keys. */
+    /** {@return the way in which the filter turns text into keys} */
     public final KeyRecipe recipe() {
         return request.metadata().recipe();
     }

@@ -46,43 +46,60 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
         Metadata.requireOneLine("column", column);
     }
 
-    /** Returns the recipe for whole lines of one form. */
+    /**
+     * {@return the recipe for whole lines of one form}
+     *
+     * @param form what the text is
+     */
     public static KeyRecipe of(Form form) {
         return new KeyRecipe(form, false, false, "");
     }
 
-    /** Returns this recipe, with letter case ignored. */
+    /** {@return this recipe, with letter case ignored} */
     public KeyRecipe lowerCased() {
         return new KeyRecipe(form, true, tidy, column);
     }
 
-    /** Returns this recipe, ignoring white space around the text and the way its accents are encoded. */
+    /** {@return this recipe, ignoring white space around the text and the way its accents are encoded} */
     public KeyRecipe tidied() {
         return new KeyRecipe(form, lowerCase, true, column);
     }
 
-    /** Returns whether text is changed before it becomes a key. */
+    /** {@return whether text is changed before it becomes a key} */
     public boolean changesText() {
         return lowerCase || tidy;
     }
 
     /**
-     * Returns the key of a query.
+     * {@return the key of a query}
      *
+     * @param text the text
      * @throws IllegalArgumentException if the text is not of this recipe's form
      */
     public long key(String text) {
         return form == Form.TEXT && !changesText() ? Keys.utf8(text) : KeyParser.key(this, text);
     }
 
-    /** Returns the key of a query given as UTF-8; see {@link #key(String)}. */
+    /**
+     * {@return the key of a query given as UTF-8; see {@link #key(String)}}
+     *
+     * @param utf8 holds the text
+     * @param offset the index of its first byte
+     * @param length its length in bytes
+     */
     public long key(byte[] utf8, int offset, int length) {
         return form == Form.TEXT && !changesText()
                 ? Keys.of(utf8, offset, length)
                 : KeyParser.key(this, utf8, offset, length);
     }
 
-    /** Returns the key of a list's entry. It differs from {@link #key} where lists hold digests of the queries. */
+    /**
+     * {@return the key of a list's entry} It differs from {@link #key} where lists hold digests of the queries.
+     *
+     * @param utf8 holds the text
+     * @param offset the index of its first byte
+     * @param length its length in bytes
+     */
     public long listedKey(byte[] utf8, int offset, int length) {
         return form == Form.SHA1 || form == Form.SHA256
                 ? KeyParser.hexKey(form, utf8, offset, length)

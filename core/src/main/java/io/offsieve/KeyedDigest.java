@@ -26,25 +26,47 @@ public final class KeyedDigest {
         secretHigh = (long) LONGS.get(secret, 8);
     }
 
-    /** Takes 16 random bytes, which every writer and reader of a filter must share. */
+    /**
+     * Takes 16 random bytes, which every writer and reader of a filter must share.
+     *
+     * @param secret the 16 bytes
+     * @return the digest
+     */
     public static KeyedDigest withSecret(byte[] secret) {
         return new KeyedDigest(secret);
     }
 
-    /** Digests a number, as its 8 little-endian bytes. */
+    /**
+     * Digests a number, as its 8 little-endian bytes.
+     *
+     * @param key the number
+     * @return the digest
+     */
     public long of(long key) {
         byte[] bytes = Utf8Buffer.ofThisThread().bytes();
         LONGS.set(bytes, 0, key);
         return of(bytes, 0, Long.BYTES);
     }
 
-    /** Digests text, as its UTF-8 bytes. Only text of over 768 characters allocates. */
+    /**
+     * Digests text, as its UTF-8 bytes. Only text of over 768 characters allocates.
+     *
+     * @param text the text
+     * @return the digest
+     */
     public long utf8(String text) {
         PreparedText utf8 = Utf8Buffer.utf8(text);
         return of(utf8.bytes(), 0, utf8.length());
     }
 
-    /** Digests part of an array. */
+    /**
+     * Digests part of an array.
+     *
+     * @param bytes holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     */
     public long of(byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         long v0 = secretLow ^ 0x736f6d6570736575L;

@@ -17,6 +17,12 @@ import java.util.UUID;
  * <p>Equal bytes give equal digests from every source, and text equals its UTF-8 bytes. No method moves a buffer's
  * position or allocates. The digest is rapidhash v3 with seed 0, and is part of the file format. For keys that an
  * outsider chooses, see {@link KeyedDigest}.
+ *
+ * <p>Any thread may call any method.
+ *
+ * {@snippet :
+ * assert Keys.utf8("ORD-1") == Keys.of(ByteBuffer.wrap(new byte[] {'O', 'R', 'D', '-', '1'}));
+ * }
  */
 public final class Keys {
     private static final Hasher64 HASHER = Hashing.rapidhashV3();
@@ -26,23 +32,49 @@ public final class Keys {
 
     private Keys() {}
 
-    /** Digests a whole array. */
+    /**
+     * Digests a whole array.
+     *
+     * @param bytes holds the key
+     * @return the digest
+     */
     public static long of(byte[] bytes) {
         return HASHER.hashBytesToLong(bytes, 0, bytes.length);
     }
 
-    /** Digests part of an array. */
+    /**
+     * Digests part of an array.
+     *
+     * @param bytes holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
     public static long of(byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         return HASHER.hashBytesToLong(bytes, offset, length);
     }
 
-    /** Digests the bytes from a buffer's position to its limit. */
+    /**
+     * Digests the bytes from a buffer's position to its limit.
+     *
+     * @param buffer holds the key
+     * @return the digest
+     */
     public static long of(ByteBuffer buffer) {
         return of(buffer, buffer.position(), buffer.remaining());
     }
 
-    /** Digests {@code length} bytes from an absolute index. */
+    /**
+     * Digests {@code length} bytes from an absolute index.
+     *
+     * @param buffer holds the key
+     * @param index where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
     public static long of(ByteBuffer buffer, int index, int length) {
         Objects.checkFromIndexSize(index, length, buffer.limit());
         if (buffer.hasArray()) {
@@ -53,33 +85,71 @@ public final class Keys {
                 : HASHER.hashBytesToLong(buffer, index, length, LITTLE_ENDIAN);
     }
 
-    /** Digests a whole segment. */
+    /**
+     * Digests a whole segment.
+     *
+     * @param segment holds the key
+     * @return the digest
+     */
     public static long of(MemorySegment segment) {
         return of(segment, 0, segment.byteSize());
     }
 
-    /** Digests part of a segment. */
+    /**
+     * Digests part of a segment.
+     *
+     * @param segment holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
     public static long of(MemorySegment segment, long offset, long length) {
         Objects.checkFromIndexSize(offset, length, segment.byteSize());
         return HASHER.hashBytesToLong(segment, offset, length, SEGMENT);
     }
 
-    /** Digests part of any other byte source, through hash4j's reader for it. The caller checks the bounds. */
+    /**
+     * Digests part of any other byte source, through hash4j's reader for it. The caller checks the bounds.
+     *
+     * @param <T> the type of the source
+     * @param source holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @param access reads the source in little-endian order
+     * @return the digest
+     */
     public static <T> long of(T source, long offset, long length, ByteAccess<T> access) {
         return HASHER.hashBytesToLong(source, offset, length, access);
     }
 
-    /** Digests an ordered pair, as its 16 little-endian bytes. */
+    /**
+     * Digests an ordered pair, as its 16 little-endian bytes.
+     *
+     * @param first the first number
+     * @param second the second number
+     * @return the digest
+     */
     public static long of(long first, long second) {
         return HASHER.hashLongLongToLong(first, second);
     }
 
-    /** Digests a UUID, as its 16 bytes in their standard order. */
+    /**
+     * Digests a UUID, as its 16 bytes in their standard order.
+     *
+     * @param id the UUID
+     * @return the digest
+     */
     public static long of(UUID id) {
         return of(Long.reverseBytes(id.getMostSignificantBits()), Long.reverseBytes(id.getLeastSignificantBits()));
     }
 
-    /** Digests text; equal to {@code of(text.getBytes(UTF_8))}. A thread's first call sets up a 4 KB buffer. */
+    /**
+     * Digests text; equal to {@code of(text.getBytes(UTF_8))}. A thread's first call sets up a 4 KB buffer.
+     *
+     * @param text the text
+     * @return the digest
+     */
     public static long utf8(String text) {
         Utf8Buffer buffer = Utf8Buffer.ofThisThread();
         if (text.length() <= Utf8Buffer.MAX_CHARS) {

@@ -4,7 +4,10 @@ import io.offsieve.internal.format.Request;
 import java.util.List;
 import java.util.Map;
 
-/** Describes a {@link LearnedFilter}. Where a model would not save space, the build makes a plain fuse filter. */
+/**
+ * Describes a {@link LearnedFilter}. Where a model would not save space, the build makes a plain fuse filter. The spec
+ * is immutable and thread-safe.
+ */
 public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter> {
     private final double worstCaseRate;
     private final long memoryBudget;
@@ -23,7 +26,13 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
         this.memoryBudget = memoryBudget;
     }
 
-    /** Describes a filter that errs at {@code falsePositiveRate} on queries like its sample of non-members. */
+    /**
+     * Describes a filter that errs at {@code falsePositiveRate} on queries like its sample of non-members.
+     *
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     * @throws IllegalArgumentException if a value is out of range, or no filter can meet it
+     */
     public static LearnedSpec of(double falsePositiveRate) {
         return new LearnedSpec(
                 Request.of(FilterKind.LEARNED, 1, falsePositiveRate),
@@ -31,27 +40,34 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
                 BuildSpec.DEFAULT_MEMORY_BUDGET);
     }
 
-    /** Returns this spec with another bound for queries of any sort. The default is 25%; a lower one costs space. */
+    /**
+     * {@return this spec with another bound on the rate for queries that are unlike the sample} The default is 25%, and
+     * a lower bound costs space.
+     *
+     * @param rate the bound, from the spec's false-positive rate to below 1
+     * @throws IllegalArgumentException if it is out of that range
+     */
     public LearnedSpec withWorstCaseRate(double rate) {
         return new LearnedSpec(request(), rate, memoryBudget);
     }
 
-    /** Returns the bound for queries of any sort. */
+    /** {@return the bound on the rate for queries that are unlike the sample} */
     public double worstCaseRate() {
         return worstCaseRate;
     }
 
     /**
-     * Returns this spec, holding at most this many bytes of keys before it spills to disk. The default is 128 MiB. The
+     * {@return this spec, holding at most this many bytes of keys before it spills to disk} The default is 128 MiB. The
      * samples that train the model are held besides, so the budget does not change the filter.
      *
+     * @param bytes the most bytes of keys to hold in memory
      * @throws IllegalArgumentException if {@code bytes} is negative
      */
     public LearnedSpec withMemoryBudget(long bytes) {
         return new LearnedSpec(request(), worstCaseRate, BuildSpec.requireMemoryBudget(bytes));
     }
 
-    /** Returns the bytes of keys that a build holds before it spills. */
+    /** {@return the bytes of keys that a build holds before it spills} */
     public long memoryBudget() {
         return memoryBudget;
     }

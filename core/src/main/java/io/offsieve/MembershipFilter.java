@@ -9,54 +9,103 @@ import java.nio.channels.WritableByteChannel;
  *
  * <p>Any number of threads may query a filter at once. After {@link #close()}, calls that touch its memory throw
  * {@link IllegalStateException}.
+ *
+ * {@snippet :
+ * try (MembershipFilter blocked = Filters.build(BuildSpec.fuse(0.001), new long[] {3, 5, 8}, OffHeap.memory())) {
+ *     assert blocked.mightContain(5);
+ * }
+ * }
  */
 public interface MembershipFilter extends AutoCloseable {
-    /** Returns false only if the key is not in the set. {@link Keys} turns other types into a {@code long}. */
+    /**
+     * Looks up a key. {@link Keys} turns keys of other types into a {@code long}.
+     *
+     * @param key the key
+     * @return false only if the key is not in the set
+     */
     boolean mightContain(long key);
 
-    /** Looks up text, prepared by the filter's {@link KeyRecipe}: by default, as {@link Keys#utf8}. */
+    /**
+     * Looks up text, prepared by the filter's {@link KeyRecipe}: by default, as {@link Keys#utf8}.
+     *
+     * @param text the key as text
+     * @return false only if the text is not in the set
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
     boolean mightContain(String text);
 
     /**
      * Looks up {@code count} keys from {@code offset} on, overlapping their cache misses.
      *
+     * @param keys holds the keys
+     * @param offset the index of the first one
+     * @param count how many there are
      * @param hits receives, in order, the indexes into {@code keys} of the possible members; it needs room for
      *     {@code count} of them, and entries past the result may be overwritten
      * @return the number of possible members
+     * @throws IndexOutOfBoundsException if the range lies outside the array
+     * @throws IllegalArgumentException if {@code hits} is too short
      */
     int select(long[] keys, int offset, int count, int[] hits);
 
     /**
      * Looks up texts, each prepared as by {@link #mightContain(String)}; see {@link #select(long[], int, int, int[])}.
      * For keys of any other type, put their digests from {@link Keys} into a {@code long[]}.
+     *
+     * @param texts holds the texts
+     * @param offset the index of the first one
+     * @param count how many there are
+     * @param hits receives, in order, the indexes into {@code texts} of the possible members
+     * @return the number of possible members
+     * @throws IndexOutOfBoundsException if the range lies outside the array
+     * @throws IllegalArgumentException if {@code hits} is too short, or a text is not of the recipe's form
      */
     int select(String[] texts, int offset, int count, int[] hits);
 
-    /** Returns what the filter's header says, without reading its table. */
+    /** {@return what the filter's header says, without reading its table} */
     FilterInfo info();
 
-    /** Scans the table, in time proportional to its size. */
+    /**
+     * Scans the table, in time proportional to its size.
+     *
+     * @return what the scan found
+     * @throws FilterFileException if the file has been cut short
+     */
     FilterStats computeStats();
 
     /**
-     * Writes a sealed snapshot, which holds every key acknowledged before this call began. Writers may keep
-     * writing. The stream is left open.
+     * Writes a sealed snapshot, which holds every key whose add returned before this call began. Writers may keep
+     * writing.
      *
+     * @param out where to write; it is left open
      * @return the number of bytes written
+     * @throws FilterFileException if the stream fails
      */
     long writeTo(OutputStream out);
 
-    /** Writes a sealed snapshot to a blocking channel; see {@link #writeTo(OutputStream)}. */
+    /**
+     * Writes a sealed snapshot to a blocking channel; see {@link #writeTo(OutputStream)}.
+     *
+     * @param out where to write; it is left open
+     * @return the number of bytes written
+     * @throws FilterFileException if the channel fails
+     */
     default long writeTo(WritableByteChannel out) {
         return writeTo(Channels.newOutputStream(out));
     }
 
-    /** Brings every page in now, so that later calls take no page fault while the pages stay resident. */
+    /**
+     * Brings every page in now, so that later calls take no page fault while the pages stay resident.
+     *
+     * @throws FilterFileException if the file has been cut short, or the disk has no room for its pages
+     */
     void preTouch();
 
     /**
      * Releases what the library opened, never a buffer or segment of the caller's. A writable file is forced to
      * disk first. Closing twice is harmless.
+     *
+     * @throws FilterFileException if a writable file cannot be forced, or has been deleted or replaced
      */
     @Override
     void close();

@@ -1,10 +1,11 @@
 package io.offsieve;
 
-/** A filter that can take in all keys of another. */
+/** A filter that can take in all keys of another. It is as thread-safe as any {@link MutableFilter}. */
 public interface MergeableFilter extends MutableFilter {
     /**
      * Adds every key that {@code other} held when the call began. Other writers may keep writing to either.
      *
+     * @param other a filter of the same spec, which is left unchanged
      * @throws IllegalArgumentException if the two differ in kind, seed, recipe or geometry; nothing is changed
      */
     void union(MembershipFilter other);

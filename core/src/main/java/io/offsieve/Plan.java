@@ -10,12 +10,17 @@ package io.offsieve;
  * @param cacheLines the cache lines that a typical look-up reads
  */
 public record Plan(FilterKind kind, long keys, long bytes, double falsePositiveRate, int cacheLines) {
-    /** Returns the size per key at capacity. */
+    /** {@return the size per key at capacity} */
     public double bitsPerKey() {
         return 8.0 * bytes / Math.max(1, keys);
     }
 
-    /** Returns the share of queries that the filter lets through, given the share that are true members. */
+    /**
+     * {@return the share of queries that the filter lets through, given the share that are true members}
+     *
+     * @param memberShare the share of queries that are for members, from 0 to 1
+     * @throws IllegalArgumentException if it is out of that range
+     */
     public double passedShare(double memberShare) {
         if (!(memberShare >= 0 && memberShare <= 1)) {
             throw new IllegalArgumentException("member share must be from 0 to 1, but is " + memberShare);

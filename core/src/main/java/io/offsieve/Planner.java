@@ -15,16 +15,24 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Compares the kinds for a job and recommends one. Planners are immutable, and planning makes no filter. */
+/**
+ * Compares the kinds of filter for a job and recommends one, without making a filter. Planners are immutable and
+ * thread-safe: each setting returns a new one.
+ *
+ * {@snippet :
+ * Plan plan = Planner.forKeys(1_000_000).falsePositiveRate(0.001).removable().plan();
+ * assert plan.kind() == FilterKind.CUCKOO;
+ * }
+ */
 public final class Planner {
     /**
-     * The outcome.
+     * The kinds that meet a planner's needs, and the reason for its choice.
      *
      * @param options every kind that meets the needs, the recommended one first
-     * @param reason why that one
+     * @param reason why the first is recommended
      */
     public record Advice(List<Plan> options, String reason) {
-        /** Returns the plan to use. */
+        /** {@return the plan to use} */
         public Plan recommended() {
             return options.getFirst();
         }
@@ -46,49 +54,95 @@ public final class Planner {
         this.maxLimit = maxLimit;
     }
 
-    /** Starts from the number of distinct keys; with a window, from those per window. */
+    /**
+     * Starts from the number of distinct keys; with a window, from those per window.
+     *
+     * @param keys the number of keys, from 1 to 10^12
+     * @return a planner with no other setting
+     * @throws IllegalArgumentException if that number is out of range
+     */
     public static Planner forKeys(long keys) {
         return new Planner(Request.of(FilterKind.BLOOM, keys, 0.5).keys(), 0, 0, Set.of(), Duration.ZERO, 0);
     }
 
-    /** Sets the highest acceptable rate. */
+    /**
+     * Sets the highest acceptable rate.
+     *
+     * @param highest the rate, from 1e-15 to below 1
+     * @return a planner with this setting too
+     * @throws IllegalArgumentException if it is out of range, or lower than 64-bit digests allow for this many keys
+     */
     public Planner falsePositiveRate(double highest) {
         return new Planner(keys, Request.of(FilterKind.BLOOM, keys, highest).rate(), budget, needs, window, maxLimit);
     }
 
-    /** Sets the most bytes to spend. Without a rate, each kind is planned at the lowest that it can afford. */
+    /**
+     * Sets the most bytes to spend. Without a rate, each kind is planned at the lowest that it can afford.
+     *
+     * @param bytes the largest acceptable size
+     * @return a planner with this setting too
+     * @throws IllegalArgumentException if it is not positive
+     */
     public Planner memoryBudget(long bytes) {
         return new Planner(
                 keys, rate, Limits.require("memory budget", bytes, 1, Long.MAX_VALUE), needs, window, maxLimit);
     }
 
-    /** Says that keys must be removable. */
+    /**
+     * Says that keys must be removable.
+     *
+     * @return a planner with this setting too
+     */
     public Planner removable() {
         return needing(Need.REMOVABLE);
     }
 
-    /** Says that the number of keys is only a first guess. */
+    /**
+     * Says that the number of keys is only a first guess.
+     *
+     * @return a planner with this setting too
+     */
     public Planner growing() {
         return needing(Need.GROWING);
     }
 
-    /** Says that all keys are known before the first query. */
+    /**
+     * Says that all keys are known before the first query.
+     *
+     * @return a planner with this setting too
+     */
     public Planner staticKeys() {
         return needing(Need.STATIC);
     }
 
-    /** Says that exactly one caller must be told that a key is new. */
+    /**
+     * Says that exactly one caller must be told that a key is new.
+     *
+     * @return a planner with this setting too
+     */
     public Planner oneWinner() {
         return needing(Need.ONE_WINNER);
     }
 
-    /** Says that keys must be forgotten after a while. */
+    /**
+     * Says that keys must be forgotten after a while.
+     *
+     * @param length how long a key is remembered, from 1 ms to 100 years
+     * @return a planner with this setting too
+     * @throws IllegalArgumentException if it is out of range
+     */
     public Planner windowed(Duration length) {
         DedupeSpec _ = DedupeSpec.of(1, 0.5).withWindow(length);
         return new Planner(keys, rate, budget, needs, length, maxLimit).oneWinner();
     }
 
-    /** Says that each key gets up to this many grants. */
+    /**
+     * Says that each key gets up to this many grants.
+     *
+     * @param highestLimit the most grants that any key may get
+     * @return a planner with this setting too
+     * @throws IllegalArgumentException if it is not positive
+     */
     public Planner capped(int highestLimit) {
         return new Planner(keys, rate, budget, needs, window, (int)
                         Limits.require("highest limit", highestLimit, 1, Integer.MAX_VALUE))
@@ -106,14 +160,19 @@ public final class Planner {
                 maxLimit);
     }
 
-    /** Returns the recommended plan. */
+    /**
+     * {@return the recommended plan}
+     *
+     * @throws IllegalArgumentException if no kind meets the needs, with the reason
+     */
     public Plan plan() {
         return advise().recommended();
     }
 
     /**
-     * Returns the plan of one kind, whatever the needs.
+     * {@return the plan of one kind, whatever the needs}
      *
+     * @param kind the kind to plan
      * @throws IllegalArgumentException if it cannot meet the rate or the budget
      */
     public Plan plan(FilterKind kind) {
@@ -175,7 +234,7 @@ public final class Planner {
     }
 
     /**
-     * Returns the kinds that meet the needs.
+     * {@return the kinds that meet the needs}
      *
      * @throws IllegalArgumentException if there is none, with the reason
      */

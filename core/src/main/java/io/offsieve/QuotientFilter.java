@@ -1,18 +1,36 @@
 package io.offsieve;
 
 /**
- * A counting quotient filter. Look-ups are exact beside any writer, and wait for none. Writers take turns, so one that is paused holds up the others,
- * which throw after 10 seconds; the work of one that dies is finished by the next. A union adds the counts, and
- * throws {@link FilterFullException}, with part of the keys added, if they do not fit.
+ * A filter that counts each key's adds, and can be merged and doubled without the keys. A union adds the counts. If
+ * they do not fit, it throws {@link FilterFullException} and leaves some of the keys added.
+ *
+ * <p>It is thread-safe. Look-ups never wait for a writer. Writers hold a lock, one at a time, so a paused writer holds
+ * up the others, which throw {@link FilterFileException} after 10 seconds. If a writer dies, the next one finishes its
+ * change.
+ *
+ * {@snippet :
+ * try (QuotientFilter views = Filters.create(QuotientSpec.of(10_000, 0.001), OffHeap.memory())) {
+ *     views.add(7);
+ *     views.add(7);
+ *     assert views.count(7) == 2;
+ * }
+ * }
  */
 public interface QuotientFilter extends RemovableFilter, MergeableFilter {
-    /** Adds a key, or returns false if it does not fit. */
+    /**
+     * Adds a key if it fits.
+     *
+     * @param key the key
+     * @return false if there is no room, in which case the key was not added
+     */
     boolean tryAdd(long key);
 
     /**
-     * Returns the key's adds less its removes; it is too high only at the false-positive rate. A key's repeats take a
-     * further slot for each digit of their number. Only a file of format 1 can lose a count, which then reads as
-     * {@link Long#MAX_VALUE}.
+     * Counts a key's adds less its removes. A key's repeats take one further slot for each digit of their number.
+     *
+     * @param key the key
+     * @return the count, which is too high only at the false-positive rate; or {@link Long#MAX_VALUE} if a file of
+     *     format 1 has lost it
      */
     long count(long key);
 }

@@ -5,14 +5,35 @@ package io.offsieve;
  *
  * <p>Remove only keys that were added. No filter can tell a false positive from a member, so removing one takes
  * another key's entry.
+ *
+ * <p>Removes are as thread-safe as the adds of a {@link MutableFilter}.
  */
 public interface RemovableFilter extends MutableFilter {
-    /** Takes back one add. Returns false, and changes nothing, if the key reads as absent. */
+    /**
+     * Takes back one add of a key.
+     *
+     * @param key the key
+     * @return false if the key reads as absent, in which case nothing is changed
+     */
     boolean remove(long key);
 
-    /** Takes back one add of text, prepared by the filter's {@link KeyRecipe}. */
+    /**
+     * Takes back one add of text, prepared by the filter's {@link KeyRecipe}.
+     *
+     * @param text the key as text
+     * @return false if the text reads as absent, in which case nothing is changed
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
     boolean remove(String text);
 
-    /** Removes {@code count} keys from {@code offset} on, and returns how many read as present. */
+    /**
+     * Takes back one add of each of {@code count} keys from {@code offset} on.
+     *
+     * @param keys holds the keys
+     * @param offset the index of the first one
+     * @param count how many there are
+     * @return how many of them read as present
+     * @throws IndexOutOfBoundsException if the range lies outside the array
+     */
     int removeAll(long[] keys, int offset, int count);
 }

@@ -1,10 +1,18 @@
 package io.offsieve;
 
 /**
- * A Bloom filter that grows by stages, within one storage, and keeps its rate at every size. A key that reads as
- * present takes no room. A look-up reads each stage, so a good first capacity makes it faster.
+ * A Bloom filter that grows within one storage, and keeps its false-positive rate at every size. Each growth adds a
+ * <i>stage</i>, which is a further Bloom table. A look-up reads every stage, so a good first capacity makes it faster.
+ * A key that already reads as present takes no room. It is thread-safe, also while it grows.
+ *
+ * {@snippet :
+ * try (ScalableBloomFilter urls = Filters.create(ScalableSpec.of(100, 0.01), OffHeap.memory())) {
+ *     LongStream.range(0, 1_000).forEach(urls::add);
+ *     assert urls.stages() > 1;
+ * }
+ * }
  */
 public interface ScalableBloomFilter extends MutableFilter {
-    /** Returns the number of stages so far. */
+    /** {@return the number of stages so far} */
     int stages();
 }

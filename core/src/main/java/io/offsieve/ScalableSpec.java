@@ -2,13 +2,20 @@ package io.offsieve;
 
 import io.offsieve.internal.format.Request;
 
-/** Describes a {@link ScalableBloomFilter}. */
+/** Describes a {@link ScalableBloomFilter}, which has an example. It is immutable and thread-safe. */
 public final class ScalableSpec extends SizedSpec<ScalableSpec, ScalableBloomFilter> {
     private ScalableSpec(Request request) {
         super(request, ScalableBloomFilter.class);
     }
 
-    /** Describes a filter that starts with room for {@code keys}, and keeps {@code falsePositiveRate} at every size. */
+    /**
+     * Describes a filter that starts with room for {@code keys}, and keeps {@code falsePositiveRate} at every size.
+     *
+     * @param keys the capacity of the first stage, from 1 to 10^12
+     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
+     * @return the spec
+     * @throws IllegalArgumentException if a value is out of range, or no filter can meet it
+     */
     public static ScalableSpec of(long keys, double falsePositiveRate) {
         return new ScalableSpec(Request.of(FilterKind.SCALABLE, keys, falsePositiveRate));
     }

@@ -5,7 +5,8 @@ import io.offsieve.internal.registry.Kinds;
 import java.time.InstantSource;
 
 /**
- * A spec whose size follows from its parameters, so that an empty filter can be made from it.
+ * A spec whose size follows from its parameters, so that an empty filter can be made from it. It is immutable and
+ * thread-safe.
  *
  * @param <S> the spec's own type
  * @param <F> the filter it describes
@@ -13,18 +14,18 @@ import java.time.InstantSource;
 public abstract class SizedSpec<S extends SizedSpec<S, F>, F extends MembershipFilter> extends FilterSpec<S, F> {
     private final Plan plan;
 
-    // Planning here makes a spec that cannot be met fail where it is written.
+    // The spec is planned at once, so that one which cannot be met fails at the line that describes it.
     SizedSpec(Request request, Class<F> type) {
         super(request, type);
         this.plan = Kinds.plan(request);
     }
 
-    /** Returns the clock that a window runs on. */
+    /** {@return the clock that a window runs on} */
     public InstantSource clock() {
         return InstantSource.system();
     }
 
-    /** Returns the size and rate of the filter that this spec makes. */
+    /** {@return the size and rate of the filter that this spec makes} */
     public final Plan plan() {
         return plan;
     }

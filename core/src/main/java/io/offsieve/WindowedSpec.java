@@ -33,7 +33,11 @@ public abstract class WindowedSpec<S extends WindowedSpec<S, F>, F extends Membe
         return clock.equals(InstantSource.system()) ? List.of() : List.of(Map.entry("clock", clock));
     }
 
-    /** Returns this spec with a window, from 1 ms to 100 years. Its capacity is then the keys per window. */
+    /**
+     * {@return this spec with a window, from 1 ms to 100 years} Its capacity is then the keys per window.
+     *
+     * @param window how long a key is remembered
+     */
     public final S withWindow(Duration window) {
         if (window.compareTo(Duration.ofMillis(1)) < 0 || window.toDays() > 36_525) {
             throw new IllegalArgumentException("window must be from 1 ms to 100 years, but is " + window);
@@ -41,7 +45,11 @@ public abstract class WindowedSpec<S extends WindowedSpec<S, F>, F extends Membe
         return with(request().withWindow(window.plusNanos(999_999).toMillis()));
     }
 
-    /** Returns this spec on another clock, such as event time. Only {@code millis()} is called. It is not stored. */
+    /**
+     * {@return this spec on another clock, such as event time} Only {@code millis()} is called. It is not stored.
+     *
+     * @param changed the clock
+     */
     public final S withClock(InstantSource changed) {
         return with(request(), changed);
     }

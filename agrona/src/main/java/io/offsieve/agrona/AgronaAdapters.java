@@ -11,14 +11,27 @@ import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.EpochClock;
 
-/** Agrona's buffers and clocks in the forms that filters take. */
+/**
+ * Agrona's buffers and clocks in the forms that filters take. Any thread may call any method.
+ *
+ * {@snippet :
+ * BloomSpec spec = BloomSpec.of(1_000, 0.01);
+ * var buffer = new org.agrona.concurrent.UnsafeBuffer(ByteBuffer.allocateDirect((int) spec.plan().bytes()));
+ * try (BloomFilter seen = Filters.create(spec, AgronaAdapters.storage(buffer))) {
+ *     seen.add(42);
+ * }
+ * }
+ */
 public final class AgronaAdapters {
     private AgronaAdapters() {}
 
     /**
-     * Returns the memory that a buffer wraps now, which must not be freed or unmapped while a filter is open in it.
-     * A buffer over a raw address needs {@code --enable-native-access}; one over a {@code ByteBuffer} needs no flag.
+     * {@return the memory that a buffer wraps now, which must not be freed or unmapped while a filter is open in it} A
+     * buffer over a raw address needs {@code --enable-native-access}; one over a {@code ByteBuffer} needs no flag.
      * Either, if it maps a file, is as durable as {@link OffHeap#segment} describes.
+     *
+     * @param buffer a buffer over native or mapped memory
+     * @throws IllegalArgumentException if the buffer is expandable or on the heap
      */
     @SuppressWarnings("restricted")
     public static Storage storage(DirectBuffer buffer) {
@@ -37,7 +50,11 @@ public final class AgronaAdapters {
                                 .asSlice(buffer.wrapAdjustment(), buffer.capacity()));
     }
 
-    /** Returns a clock of milliseconds for {@link WindowedSpec#withClock}. Reading it allocates nothing. */
+    /**
+     * {@return a clock of milliseconds for {@link WindowedSpec#withClock}} Reading it allocates nothing.
+     *
+     * @param clock the source of epoch milliseconds
+     */
     public static InstantSource clock(EpochClock clock) {
         return new InstantSource() {
             @Override

@@ -8,8 +8,15 @@ import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.status.CountersManager;
 
 /**
- * A filter's upkeep as a duty cycle. Each task blocks on I/O or scans, so keep it off a latency-critical runner. One
- * thread runs an agent.
+ * An Agrona agent that does one upkeep task for a filter at regular intervals. Each task blocks on I/O or scans the
+ * table, so keep it off a latency-critical runner. One thread runs an agent.
+ *
+ * {@snippet :
+ * try (BloomFilter seen = Filters.create(BloomSpec.of(1_000, 0.01), OffHeap.file(path));
+ *         FilterAgent agent = FilterAgent.forcing(seen::force, System::currentTimeMillis, Duration.ofSeconds(1))) {
+ *     agent.doWork(); // an AgentRunner calls this
+ * }
+ * }
  */
 public final class FilterAgent implements Agent, AutoCloseable {
     private final String roleName;
@@ -34,12 +41,28 @@ public final class FilterAgent implements Agent, AutoCloseable {
         return interval.toMillis();
     }
 
-    /** Checks for a replacement of a filter from {@link ReloadingFilter#openUnwatched}. */
+    /**
+     * Checks for a replacement of a filter from {@link ReloadingFilter#openUnwatched}.
+     *
+     * @param filter the filter to look after
+     * @param clock tells when the task is due
+     * @param interval the time between two runs of the task
+     * @return the agent
+     * @throws IllegalArgumentException if the interval is under 1 ms
+     */
     public static FilterAgent reloading(ReloadingFilter filter, EpochClock clock, Duration interval) {
         return new FilterAgent("offsieve-reload", clock, millis(interval), filter::reload, () -> {});
     }
 
-    /** Forces a filter to disk; pass {@code filter::force}. */
+    /**
+     * Forces a filter to disk; pass {@code filter::force}.
+     *
+     * @param force the call that forces the filter
+     * @param clock tells when the task is due
+     * @param interval the time between two runs of the task
+     * @return the agent
+     * @throws IllegalArgumentException if the interval is under 1 ms
+     */
     public static FilterAgent forcing(Runnable force, EpochClock clock, Duration interval) {
         return new FilterAgent("offsieve-force", clock, millis(interval), force, () -> {});
     }
@@ -49,6 +72,12 @@ public final class FilterAgent implements Agent, AutoCloseable {
      * "saturated". A {@link CountersManager} is not thread-safe, so the agent's duty cycle never uses it. Call this
      * method, which allocates the counters, and {@link #close()}, which frees them, on the thread that owns the manager.
      *
+     * @param filter the filter to look after
+     * @param counters the manager that allocates the counters
+     * @param name the start of each counter's label
+     * @param clock tells when the task is due
+     * @param interval the time between two runs of the task
+     * @return the agent
      * @throws IllegalArgumentException if the interval is under 1 ms
      * @throws IllegalStateException if the manager has no room for four counters
      */

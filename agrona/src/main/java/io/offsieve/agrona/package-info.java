@@ -1,4 +1,4 @@
-/** Keys, storage, clocks, agents and counters for Agrona. */
+/** Keys, storage, clocks, agents and counters for Agrona. It may use Agrona and the library's public packages. */
 @NullMarked
 package io.offsieve.agrona;
 

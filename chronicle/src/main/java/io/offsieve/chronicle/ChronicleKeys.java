@@ -9,6 +9,14 @@ import net.openhft.chronicle.bytes.BytesStore;
 /**
  * Digests keys where they lie in Chronicle's {@code Bytes} or {@code BytesStore}; equal to {@link Keys#of(byte[])}
  * of the same bytes. No position moves.
+ *
+ * <p>Any thread may call any method, and none allocates.
+ *
+ * {@snippet :
+ * var message = net.openhft.chronicle.bytes.Bytes.from("ORD-1");
+ * assert ChronicleKeys.of(message) == Keys.utf8("ORD-1");
+ * message.releaseLast();
+ * }
  */
 public final class ChronicleKeys {
     private static final boolean SWAP = ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN);
@@ -31,12 +39,25 @@ public final class ChronicleKeys {
 
     private ChronicleKeys() {}
 
-    /** Digests the bytes from the read position to the read limit. */
+    /**
+     * Digests the bytes from the read position to the read limit.
+     *
+     * @param bytes holds the key
+     * @return the digest
+     */
     public static long of(BytesStore<?, ?> bytes) {
         return of(bytes, bytes.readPosition(), bytes.readRemaining());
     }
 
-    /** Digests {@code length} bytes from an offset. A store does not check its bounds, so this does. */
+    /**
+     * Digests {@code length} bytes from an offset. A store does not check its bounds, so this does.
+     *
+     * @param bytes holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
     public static long of(BytesStore<?, ?> bytes, long offset, long length) {
         Objects.checkFromIndexSize(offset - bytes.start(), length, bytes.readLimit() - bytes.start());
         return Keys.of(bytes, offset, length, ACCESS);

@@ -20,18 +20,32 @@ import net.openhft.chronicle.bytes.PointerBytesStore;
 import net.openhft.chronicle.core.io.ReferenceCounted;
 import net.openhft.chronicle.core.io.ReferenceOwner;
 
-/** Lays filters over Chronicle's native and mapped stores. Needs {@code --enable-native-access}. */
+/**
+ * Lays filters over Chronicle's native and mapped stores. Needs {@code --enable-native-access}.
+ *
+ * <p>Any thread may call it.
+ *
+ * {@snippet :
+ * BloomSpec spec = BloomSpec.of(1_000, 0.01);
+ * var store = net.openhft.chronicle.bytes.BytesStore.nativeStoreWithFixedCapacity(spec.plan().bytes());
+ * try (BloomFilter seen = Filters.create(spec, ChronicleStorage.of(store))) {
+ *     store.releaseLast();
+ *     seen.add(42);
+ * }
+ * }
+ */
 public final class ChronicleStorage {
     private ChronicleStorage() {}
 
     /**
-     * Returns a store's memory, from its start. Each filter opened there holds a reference to the store until it is
+     * {@return a store's memory, from its start} Each filter opened there holds a reference to the store until it is
      * closed, so the caller may release its own at any time.
      *
      * <p>To write to a mapped file, pass the {@code MappedBytes} from {@code singleMappedBytes}. A bare
      * {@code MappedBytesStore} does not tell whether it may be written, so it opens read-only. A mapped file is
      * as durable as {@link OffHeap#segment} describes.
      *
+     * @param bytes a native or mapped store of fixed capacity
      * @throws IllegalArgumentException for memory that is on the heap, may move, or is not contiguous
      */
     @SuppressWarnings("restricted")
@@ -65,7 +79,7 @@ public final class ChronicleStorage {
         return file == null ? OffHeap.leased(retain) : OffHeap.leased(retain, () -> force(file));
     }
 
-    /** Returns what releases them again. */
+    /** Takes a reference to each resource, and returns the action that drops them again. */
     private static Runnable reserve(List<ReferenceCounted> resources) {
         ReferenceOwner owner = new ReferenceOwner() {};
         List<ReferenceCounted> reserved = new ArrayList<>();

@@ -1,4 +1,4 @@
-/** Keys and storage for Chronicle Bytes. */
+/** Keys and storage for Chronicle Bytes. It may use Chronicle and the library's public packages. */
 @NullMarked
 package io.offsieve.chronicle;
 

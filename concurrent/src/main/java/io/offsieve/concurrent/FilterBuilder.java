@@ -1,6 +1,7 @@
 package io.offsieve.concurrent;
 
 import io.offsieve.BuildSpec;
+import io.offsieve.FilterFileException;
 import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.registry.Kinds;
@@ -11,9 +12,19 @@ import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 
 /**
- * Takes keys in any number, with repeats, and builds a sealed filter on all cores. The same distinct keys and spec
+ * Takes any number of keys, which may repeat, and builds a sealed filter on all cores. The same distinct keys and spec
  * give the same bytes. Keys past the spec's memory budget spill, 8 bytes each, to a nameless file beside the target.
- * One thread uses a builder, once.
+ *
+ * <p>A builder is not thread-safe, and builds one filter.
+ *
+ * {@snippet :
+ * try (FilterBuilder builder = Filters.builder(BuildSpec.fuse(0.001), OffHeap.file(path))) {
+ *     builder.add("ads.example");
+ *     try (MembershipFilter blocked = builder.build()) {
+ *         assert blocked.mightContain("ads.example");
+ *     }
+ * }
+ * }
  */
 public final class FilterBuilder implements AutoCloseable {
     private final KeyRecipe recipe;
@@ -31,18 +42,35 @@ public final class FilterBuilder implements AutoCloseable {
                 Specs.request(spec), spec.memoryBudget(), Backend.of(storage).scratchDirectory());
     }
 
-    /** Adds a key. */
+    /**
+     * Adds a key.
+     *
+     * @param key the key
+     * @throws IllegalStateException if the builder is closed
+     */
     public void add(long key) {
         requireOpen(closed);
         keys.add(key);
     }
 
-    /** Adds text, prepared by the spec's recipe. */
+    /**
+     * Adds text, prepared by the spec's recipe.
+     *
+     * @param text the key as text
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     * @throws IllegalStateException if the builder is closed
+     */
     public void add(String text) {
         add(recipe.key(text));
     }
 
-    /** Builds the filter, which the caller closes, and closes this builder. */
+    /**
+     * Builds the filter, which the caller closes, and closes this builder.
+     *
+     * @return the sealed filter
+     * @throws IllegalStateException if the builder is closed
+     * @throws FilterFileException if the storage has been taken meanwhile, or cannot be written
+     */
     public MembershipFilter build() {
         requireOpen(closed);
         try {

@@ -37,16 +37,44 @@ import java.util.stream.LongStream;
  * {@link FilterFileException}, and a spec that differs from the stored one an {@link IllegalArgumentException};
  * either way nothing is changed. Each label that the spec names must be stored with the same value; the filter may
  * have more, so a spec that names none opens a labelled filter. The recipe's column is not compared.
+ *
+ * <p>Any thread may call any method. The caller closes each filter that it gets.
+ *
+ * {@snippet :
+ * try (BloomFilter seen = Filters.openOrCreate(BloomSpec.of(1_000_000, 0.01), OffHeap.file(path))) {
+ *     seen.add("alice");
+ * }
+ * try (MembershipFilter seen = Filters.openReadOnly(OffHeap.file(path))) {
+ *     assert seen.mightContain("alice");
+ * }
+ * }
  */
 public final class Filters {
     private Filters() {}
 
-    /** Makes an empty filter in a storage that holds nothing. */
+    /**
+     * Makes an empty filter in a storage that holds nothing.
+     *
+     * @param <F> the filter's interface
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static <F extends MembershipFilter> F create(SizedSpec<?, F> spec, Storage storage) {
         return Opener.SHARED.create(spec, storage);
     }
 
-    /** Opens the filter, making it first if there is none. All who race through this call get the same filter. */
+    /**
+     * Opens the filter, making it first if there is none. All who race through this call get the same filter.
+     *
+     * @param <F> the filter's interface
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage cannot be written, or holds something that is not a usable filter
+     * @throws IllegalArgumentException if the stored filter differs from the spec
+     */
     public static <F extends MembershipFilter> F openOrCreate(SizedSpec<?, F> spec, Storage storage) {
         return Opener.SHARED.openOrCreate(spec, storage);
     }
@@ -54,12 +82,28 @@ public final class Filters {
     /**
      * Opens a filter for writing, if it is what the spec describes. The time does not depend on its size, except for
      * the first writer of a copied file, which reserves its disk blocks.
+     *
+     * @param <F> the filter's interface
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage holds no filter that can be opened in this way
+     * @throws IllegalArgumentException if the stored filter differs from the spec
      */
     public static <F extends MembershipFilter> F open(SizedSpec<?, F> spec, Storage storage) {
         return Opener.SHARED.open(spec, storage);
     }
 
-    /** Opens a filter for writing, whatever its spec, if it is of a type such as {@code MutableFilter.class}. */
+    /**
+     * Opens a filter for writing, whatever its spec, if it is of a type such as {@code MutableFilter.class}.
+     *
+     * @param <F> the filter's interface
+     * @param type the interface that the filter must have
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage holds no filter that can be opened in this way
+     * @throws IllegalArgumentException if the stored filter is not of that type
+     */
     public static <F extends MembershipFilter> F open(Class<F> type, Storage storage) {
         return Opener.SHARED.open(type, storage);
     }
@@ -67,17 +111,39 @@ public final class Filters {
     /**
      * Opens a filter of any kind, needing no write permission. It sees what others go on to add. A sealed filter
      * is read whole first, to check its checksum.
+     *
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage holds no filter that can be opened in this way
      */
     public static MembershipFilter openReadOnly(Storage storage) {
         return openReadOnly(MembershipFilter.class, storage);
     }
 
-    /** Opens read-only a filter of a known type. Its writing methods throw {@link IllegalStateException}. */
+    /**
+     * Opens read-only a filter of a known type. Its writing methods throw {@link IllegalStateException}.
+     *
+     * @param <F> the filter's interface
+     * @param type the interface that the filter must have
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage holds no filter that can be opened in this way
+     * @throws IllegalArgumentException if the stored filter is not of that type
+     */
     public static <F extends MembershipFilter> F openReadOnly(Class<F> type, Storage storage) {
         return Opener.READ_ONLY.open(type, storage);
     }
 
-    /** Opens read-only a filter that is what the spec describes, on the spec's clock if it has one. */
+    /**
+     * Opens read-only a filter that is what the spec describes, on the spec's clock if it has one.
+     *
+     * @param <F> the filter's interface
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage holds no filter that can be opened in this way
+     * @throws IllegalArgumentException if the stored filter differs from the spec
+     */
     public static <F extends MembershipFilter> F openReadOnly(SizedSpec<?, F> spec, Storage storage) {
         return Opener.READ_ONLY.open(spec, storage);
     }
@@ -85,22 +151,53 @@ public final class Filters {
     /**
      * Copies one sealed filter from a stream into an empty storage, and checks it before it appears there. The
      * copy is writable if its kind can be. The stream is left open, just past the filter.
+     *
+     * @param in holds what {@link MembershipFilter#writeTo} wrote
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written, or the stream fails or holds no
+     *     intact sealed filter
      */
     public static MembershipFilter readFrom(InputStream in, Storage storage) {
         return readFrom(in, storage, Long.MAX_VALUE);
     }
 
-    /** Reads as {@link #readFrom(InputStream, Storage)} does, refusing at the header a filter over a size. */
+    /**
+     * Reads as {@link #readFrom(InputStream, Storage)} does, refusing at the header a filter over a size.
+     *
+     * @param in holds what {@link MembershipFilter#writeTo} wrote
+     * @param storage where the filter lives
+     * @param maxBytes the largest size to accept
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written, or the stream fails or holds no
+     *     intact sealed filter
+     */
     public static MembershipFilter readFrom(InputStream in, Storage storage, long maxBytes) {
         return Opener.SHARED.readFrom(in, storage, maxBytes);
     }
 
-    /** Reads from a blocking channel; see {@link #readFrom(InputStream, Storage)}. */
+    /**
+     * Reads from a blocking channel; see {@link #readFrom(InputStream, Storage)}.
+     *
+     * @param in holds what {@link MembershipFilter#writeTo} wrote
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written, or the stream fails or holds no
+     *     intact sealed filter
+     */
     public static MembershipFilter readFrom(ReadableByteChannel in, Storage storage) {
         return readFrom(Channels.newInputStream(in), storage);
     }
 
-    /** Copies a filter into an empty storage, even while it is written. The copy is writable if its kind can be. */
+    /**
+     * Copies a filter into an empty storage, even while it is written. The copy is writable if its kind can be.
+     *
+     * @param source the filter to read, which is left unchanged
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws IllegalArgumentException if the source is a wrapper, such as a {@link ReloadingFilter}
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static MembershipFilter copy(MembershipFilter source, Storage storage) {
         if (!(source instanceof AbstractFilter filter)) {
             throw new IllegalArgumentException("cannot copy a wrapper of a filter; pass the filter itself");
@@ -110,12 +207,28 @@ public final class Filters {
         }
     }
 
-    /** Builds a sealed filter from keys, which may repeat. The array is left as it is. */
+    /**
+     * Builds a sealed filter from keys, which may repeat. The array is left as it is.
+     *
+     * @param spec describes the filter
+     * @param keys all members
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static MembershipFilter build(BuildSpec spec, long[] keys, Storage storage) {
         return build(spec, Arrays.stream(keys), storage);
     }
 
-    /** Builds a sealed filter from a stream of any length, whose keys may repeat. */
+    /**
+     * Builds a sealed filter from a stream of any length, whose keys may repeat.
+     *
+     * @param spec describes the filter
+     * @param keys all members
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static MembershipFilter build(BuildSpec spec, LongStream keys, Storage storage) {
         try (FilterBuilder builder = builder(spec, storage)) {
             keys.sequential().forEach(builder::add);
@@ -141,17 +254,38 @@ public final class Filters {
                 ShardedTable.content(Kinds.header(Specs.request(spec)), wantedShards, fillShards), storage);
     }
 
-    /** Starts a sealed filter whose keys are handed over one by one. */
+    /**
+     * Starts a sealed filter whose keys are handed over one by one.
+     *
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the builder, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static FilterBuilder builder(BuildSpec spec, Storage storage) {
         return new FilterBuilder(spec, storage);
     }
 
-    /** Starts a learned filter. */
+    /**
+     * Starts a learned filter.
+     *
+     * @param spec describes the filter
+     * @param storage where the filter lives
+     * @return the builder, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static LearnedBuilder builder(LearnedSpec spec, Storage storage) {
         return new LearnedBuilder(spec, storage);
     }
 
-    /** Makes a Bloom filter of a quarter of the size that answers as a counting filter does now. */
+    /**
+     * Makes a Bloom filter of a quarter of the size that answers as a counting filter does now.
+     *
+     * @param source the filter to read, which is left unchanged
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
     public static BloomFilter toBloom(CountingBloomFilter source, Storage storage) {
         return (BloomFilter) Opener.SHARED.create(CountingKind.toBloom(source), storage);
     }
@@ -159,6 +293,12 @@ public final class Filters {
     /**
      * Copies a quotient filter into one of twice the capacity, without the original keys. Once it is full again,
      * the copy has twice the rate, unless the spec kept {@link QuotientSpec#withDoublings doublings} in reserve.
+     *
+     * @param source the filter to read, which is left unchanged
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws IllegalArgumentException if the filter's fingerprints are too short to double again
+     * @throws FilterFileException if the storage is not empty or cannot be written
      */
     public static QuotientFilter doubled(QuotientFilter source, Storage storage) {
         return (QuotientFilter) Opener.SHARED.create(QuotientKind.doubled(source), storage);
@@ -167,6 +307,7 @@ public final class Filters {
     /**
      * Makes a file immutable and checksummed, in one step. A file that is sealed already is only verified.
      *
+     * @param path the file
      * @throws FilterFileException if it is open for writing
      */
     public static void seal(Path path) {

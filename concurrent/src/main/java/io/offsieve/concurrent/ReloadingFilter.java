@@ -42,11 +42,22 @@ import org.jspecify.annotations.Nullable;
  * <p>A look-up takes no lock, makes no system call and counts no reference. It does not even use an ordered read
  * (benchmark "reload"), so a thread in a tight loop may ask the old filter until the next reload closes it. It then
  * gets the JDK's "closed" exception, never a crash, and asks the new one.
+ *
+ * {@snippet :
+ * OffHeap.publish(path, storage -> Filters.build(BuildSpec.fuse(0.001), new long[] {1}, storage));
+ * try (ReloadingFilter blocked = ReloadingFilter.open(path)) {
+ *     OffHeap.publish(path, storage -> Filters.build(BuildSpec.fuse(0.001), new long[] {2}, storage));
+ *     blocked.reload(); // or wait for the filter's own thread to notice
+ *     assert blocked.mightContain(2);
+ * }
+ * }
  */
 public final class ReloadingFilter implements MembershipFilter {
     private static final System.Logger LOG = System.getLogger(ReloadingFilter.class.getName());
 
-    /** The final field makes a racy read of it safe. */
+    /**
+     * Holds the filter in a final field, so that a thread which reads {@link #served} without ordering sees it whole.
+     */
     private record Served(MembershipFilter filter) {}
 
     /** Any look-up. It is handed all its arguments, because a lambda that captured them would be allocated. */
@@ -90,7 +101,13 @@ public final class ReloadingFilter implements MembershipFilter {
         this.current = first;
     }
 
-    /** Opens a path as {@link #open(Path, Predicate)} does, with no check of the caller's. */
+    /**
+     * Opens a path as {@link #open(Path, Predicate)} does, with no check of the caller's.
+     *
+     * @param path the file to follow
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the present file cannot be used
+     */
     public static ReloadingFilter open(Path path) {
         return open(path, _ -> true);
     }
@@ -98,7 +115,9 @@ public final class ReloadingFilter implements MembershipFilter {
     /**
      * Opens a path and looks at it every 200 ms, on a daemon thread. Refusals go to the system logger.
      *
+     * @param path the file to follow
      * @param check says whether a file may serve
+     * @return the filter, which the caller closes
      * @throws FilterFileException if the present file cannot be used, or fails the check
      */
     public static ReloadingFilter open(Path path, Predicate<? super MembershipFilter> check) {
@@ -109,7 +128,16 @@ public final class ReloadingFilter implements MembershipFilter {
                 refusal -> LOG.log(System.Logger.Level.WARNING, "kept the old filter: " + refusal.getMessage()));
     }
 
-    /** Opens a path as {@link #open(Path, Predicate, Duration, Consumer)} does, with no check of the caller's. */
+    /**
+     * Opens a path as {@link #open(Path, Predicate, Duration, Consumer)} does, with no check of the caller's.
+     *
+     * @param path the file to follow
+     * @param interval the positive time between two looks
+     * @param onRefusal is told of each refused replacement
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the present file cannot be used
+     * @throws IllegalArgumentException if the interval is not positive
+     */
     public static ReloadingFilter open(Path path, Duration interval, Consumer<? super RuntimeException> onRefusal) {
         return open(path, _ -> true, interval, onRefusal);
     }
@@ -117,10 +145,13 @@ public final class ReloadingFilter implements MembershipFilter {
     /**
      * Opens a path and looks at it regularly, on a daemon thread.
      *
+     * @param path the file to follow
      * @param check says whether a file may serve
      * @param interval the positive time between two looks
      * @param onRefusal is told of each refused replacement, on that thread
+     * @return the filter, which the caller closes
      * @throws FilterFileException if the present file cannot be used, or fails the check
+     * @throws IllegalArgumentException if the interval is not positive
      */
     public static ReloadingFilter open(
             Path path,
@@ -135,7 +166,14 @@ public final class ReloadingFilter implements MembershipFilter {
         return filter;
     }
 
-    /** Opens a path as {@link #openUnwatched(Path, Predicate, Consumer)} does, with no check of the caller's. */
+    /**
+     * Opens a path as {@link #openUnwatched(Path, Predicate, Consumer)} does, with no check of the caller's.
+     *
+     * @param path the file to follow
+     * @param onRefusal is told of each refused replacement
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the present file cannot be used
+     */
     public static ReloadingFilter openUnwatched(Path path, Consumer<? super RuntimeException> onRefusal) {
         return openUnwatched(path, _ -> true, onRefusal);
     }
@@ -143,8 +181,10 @@ public final class ReloadingFilter implements MembershipFilter {
     /**
      * Opens a path with no thread of its own; the caller runs {@link #reload()}.
      *
+     * @param path the file to follow
      * @param check says whether a file may serve
      * @param onRefusal is told of each refused replacement, on the thread that reloads
+     * @return the filter, which the caller closes
      * @throws FilterFileException if the present file cannot be used, or fails the check
      */
     public static ReloadingFilter openUnwatched(
@@ -152,11 +192,15 @@ public final class ReloadingFilter implements MembershipFilter {
         return new ReloadingFilter(path, check, onRefusal);
     }
 
-    /** Looks at the path now, and returns whether a new filter went into service. */
+    /**
+     * Looks at the path now, and puts a replacement into service if there is one that passes.
+     *
+     * @return whether a new filter went into service
+     */
     public synchronized boolean reload() {
         closeRetired();
         List<Object> version = version(path);
-        // Writes to an unsealed file change its time, but the mapping shows them already.
+        // A write to an unsealed file changes its time, but needs no reload, because the mapping shows it already.
         boolean mapped = !current.info().sealed() && version.getFirst().equals(servedFile);
         if (closed || mapped || (version.equals(seenVersion) && !mayPassLater)) {
             return false;
@@ -171,7 +215,8 @@ public final class ReloadingFilter implements MembershipFilter {
             serve(next, version.getFirst());
             return true;
         } catch (FilterFileException e) {
-            // Damage stays, but a missing permission may be granted, and an unsealed file may gain keys.
+            // A damaged file stays damaged. But a missing permission may be granted, and an unsealed file may gain
+            // keys.
             mayPassLater = unsealed || e.getCause() instanceof IOException;
             // An unsealed file is still the same file after a write has changed its version.
             reportOnce(unsealed ? version.getFirst() : version, e);
@@ -196,12 +241,12 @@ public final class ReloadingFilter implements MembershipFilter {
         }
     }
 
-    /** Returns how many replacements went into service. */
+    /** {@return how many replacements went into service} */
     public long reloads() {
         return reloads.get();
     }
 
-    /** Returns how many replacements were refused. */
+    /** {@return how many replacements were refused} */
     public long refusals() {
         return refusals.get();
     }

@@ -22,6 +22,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The filter's own calls are not touched. The thread that reads the gauges scans the table, once for all four.
  * They read NaN from the first scan after the filter is closed. Binding replaces the meters of any earlier filter of
  * the same name, so bind again after reopening; the counters then start from zero. Instances are thread-safe.
+ *
+ * {@snippet :
+ * var registry = new io.micrometer.core.instrument.simple.SimpleMeterRegistry();
+ * try (BloomFilter seen = Filters.create(BloomSpec.of(1_000, 0.01), OffHeap.memory())) {
+ *     new FilterMetrics(seen, "orders").bindTo(registry);
+ *     assert registry.get("offsieve.fill").gauge().value() == 0;
+ * }
+ * }
  */
 public final class FilterMetrics implements MeterBinder {
     private final MembershipFilter filter;
@@ -30,12 +38,23 @@ public final class FilterMetrics implements MeterBinder {
     private @Nullable FilterStats stats;
     private long scannedAt;
 
-    /** Scans at most every 10 seconds. */
+    /**
+     * Creates meters that scan the table at most every 10 seconds.
+     *
+     * @param filter the filter to report on
+     * @param name the value of the tag {@code filter}
+     */
     public FilterMetrics(MembershipFilter filter, String name) {
         this(filter, name, Duration.ofSeconds(10));
     }
 
-    /** Scans when the last scan is older than {@code maxAge}. */
+    /**
+     * Creates meters that scan the table when the last scan has become too old.
+     *
+     * @param filter the filter to report on
+     * @param name the value of the tag {@code filter}
+     * @param maxAge how long the result of a scan is used
+     */
     public FilterMetrics(MembershipFilter filter, String name, Duration maxAge) {
         this.filter = filter;
         this.tags = Tags.of("filter", name);

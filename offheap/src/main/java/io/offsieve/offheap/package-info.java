@@ -1,4 +1,7 @@
-/** The places a filter can live in, and the atomic replacement of filter files. */
+/**
+ * The places where a filter can live, and the atomic replacement of filter files. Start at
+ * {@link io.offsieve.offheap.OffHeap}. It may use the core module, and knows no kind of filter.
+ */
 @NullMarked
 package io.offsieve.offheap;
 

@@ -20,6 +20,12 @@ import org.apache.spark.sql.Row;
  * filter's recipe, and binary is {@link Keys#of(byte[])}. A date is its epoch day, a timestamp its epoch
  * microsecond, a boolean 0 or 1, a float or double the double's bits, and any other decimal its plain text. A null is
  * never a member, nor is a string that is not of the recipe's form.
+ *
+ * {@snippet :
+ * Dataset<Row> ids = spark.range(1_000).toDF("id");
+ * SparkFilters.build(ids, "id", BloomSpec.of(1_000, 0.01), path);
+ * assert SparkFilters.filter(ids, "id", path).count() == 1_000;
+ * }
  */
 public final class SparkFilters {
     private static final Set<String> JOIN_TYPES = Set.of("inner", "semi", "leftsemi", "right", "rightouter");
@@ -54,9 +60,9 @@ public final class SparkFilters {
     }
 
     /**
-     * Returns a condition that is true where the column's value may be in a filter file of any kind, and false
-     * elsewhere. The file as it is now goes once to each executor, which maps it outside its heap; reuse the
-     * condition to ship it only once.
+     * {@return a condition that is true where the column's value may be in a filter file of any kind, and false
+     * elsewhere} The file as it is now goes once to each executor, which maps it outside its heap; reuse the condition
+     * to ship it only once.
      *
      * <p>A file with a text recipe may hold a number or a date as its key or as its text, so both are looked up, and
      * each look-up adds the file's rate of false positives.
@@ -76,14 +82,23 @@ public final class SparkFilters {
         }
     }
 
-    /** Keeps the rows whose value in a column may be in a filter file; see {@link #mightContain}. */
+    /**
+     * Keeps the rows whose value in a column may be in a filter file; see {@link #mightContain}.
+     *
+     * @param <T> the type of the rows
+     * @param data the batch or streaming rows to filter
+     * @param column the name of the column to look up
+     * @param file the filter
+     * @return the rows that may match
+     * @throws IllegalArgumentException if the column's type cannot be a key, or could not be found in this file
+     */
     public static <T> Dataset<T> filter(Dataset<T> data, String column, Path file) {
         return data.where(mightContain(data, column, file));
     }
 
     /**
-     * Returns exactly the rows of {@code large.join(small, largeKey = smallKey, joinType)}, dropping before the
-     * shuffle those of {@code large} that cannot match. The keys may be of any types that Spark can compare.
+     * {@return exactly the rows of {@code large.join(small, largeKey = smallKey, joinType)}, dropping before the
+     * shuffle those of {@code large} that cannot match} The keys may be of any types that Spark can compare.
      *
      * <p>{@code small} is read now and again later, so it must give the same rows each time. Where its plan shows
      * that it may not, as with a stream, a limit, random numbers or the current time, the result is the plain join.
