@@ -11,6 +11,7 @@
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
 
   <dependencies>
@@ -43,6 +44,24 @@
       <groupId>com.fasterxml.jackson.jr</groupId>
       <artifactId>jackson-jr-objects</artifactId>
       <version>2.22.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <!-- Commons Compress loads these two to unpack xz and zstd. -->
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-9</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

@@ -8,6 +8,7 @@ module io.offsieve.cli {
     requires de.siegmar.fastcsv;
     requires info.picocli;
     requires me.tongfei.progressbar;
+    requires org.apache.commons.compress;
     requires org.apache.commons.io;
 
     opens io.offsieve.cli to

@@ -38,7 +38,7 @@ import picocli.CommandLine.Command;
             "  offsieve add seen.osv urls.txt",
             "  offsieve query seen.osv --invert new-urls.txt",
             "",
-            "Exit status: 0 on success, 1 when query selects no line, 2 on any error."
+            "Exit status: 0 on success, 1 when query selects no row, 2 on any error."
         })
 public final class Main implements Subcommand.Parent {
     static final int FAILURE = 2;

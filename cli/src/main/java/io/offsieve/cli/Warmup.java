@@ -22,7 +22,10 @@ final class Warmup {
                 "create @ --keys 1k --fpp 1%",
                 "add @",
                 "query @",
-                "info @",
+                "query @ --column 1",
+                "query @ --format hosts",
+                "query @ --field a --skip-bad-lines",
+                "info @ --json",
                 "verify @",
                 "",
                 "dedupe @ --keys 1k --fpp 1% --window 1m",
@@ -33,8 +36,8 @@ final class Warmup {
             if (line.isEmpty()) {
                 Files.delete(file);
             } else {
-                Terminal terminal =
-                        new Terminal(new ByteArrayInputStream("key\n".getBytes(UTF_8)), System.out, System.err, "");
+                Terminal terminal = new Terminal(
+                        new ByteArrayInputStream("a.example\n".getBytes(UTF_8)), System.out, System.err, "");
                 Main.run(
                         terminal,
                         Stream.of(line.split(" ", -1))

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,6 +51,21 @@ public record Tool(Path directory) {
 
     public Result run(String command, String stdin) {
         return run(command, new ByteArrayInputStream(stdin.getBytes(UTF_8)));
+    }
+
+    /** Returns stdin that gives at most so many bytes in each read, and never says that more are ready. */
+    public static InputStream trickle(byte[] content, IntSupplier readSizes) {
+        return new ByteArrayInputStream(content) {
+            @Override
+            public synchronized int read(byte[] target, int offset, int length) {
+                return super.read(target, offset, Math.min(length, readSizes.getAsInt()));
+            }
+
+            @Override
+            public synchronized int available() {
+                return 0;
+            }
+        };
     }
 
     public Result run(String command, InputStream stdin) {

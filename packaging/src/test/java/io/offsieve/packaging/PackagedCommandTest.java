@@ -41,6 +41,18 @@ class PackagedCommandTest {
     }
 
     @Test
+    void pathsAndColumnNamesNeedNotBeAsciiInTheCLocale() throws Exception {
+        // The shell makes the name, since this JVM's own locale may be unable to pass it on.
+        String script = """
+                name=$(printf 'gr\\303\\266sse'); export LC_ALL=C
+                printf 'id,%s\\n1,alice\\n' "$name" >"$name.csv"
+                ./offsieve build "$name.osv" "$name.csv" --column "$name" --fpp 1e-6 2>/dev/null
+                ./offsieve query "$name.osv" queries.txt; rm "$name.csv" "$name.osv"
+                """;
+        assertThat(shell.run("sh", "-ec", script)).isEqualTo("alice\n");
+    }
+
+    @Test
     void theDemoStartsItsOwnProcesses() throws Exception {
         assertThat(shell.run("./offsieve", "demo", "queries.txt")).containsPattern("missing keys +0\n");
     }

@@ -8,7 +8,10 @@ import io.offsieve.FilterKind;
 import io.offsieve.LearnedFilter;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
+import io.offsieve.cli.input.Batch;
 import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Keying;
+import io.offsieve.cli.input.Tally;
 import io.offsieve.cli.option.Amounts;
 import io.offsieve.cli.option.RecipeOptions;
 import io.offsieve.cli.option.SizeOptions;
@@ -25,7 +28,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +40,7 @@ import picocli.CommandLine.Option;
         description = "Build a sealed filter from a list of any length, in bounded memory.",
         footer = {
             "  offsieve build blocked.osv urls.txt.gz --fpp 0.4%%",
+            "  offsieve build ads.osv hosts.txt --fpp 1e-6 --format hosts",
             "  offsieve build pwned.osv sha1-counts.txt --fpp 1e-6 --hash sha1",
             "  offsieve build bad.osv bad.txt --fpp 1%% --kind learned --non-members good.txt"
         })
@@ -75,13 +81,21 @@ public final class BuildCommand extends InputCommand {
     @Option(names = "--replace", description = "Replace FILE in one step, even while it is being read.")
     boolean replace;
 
+    @Option(names = "--allow-empty", description = "With --replace: replace FILE even if the input has no keys.")
+    boolean allowEmpty;
+
     @Mixin
     RecipeOptions recipe;
+
+    private @Nullable Tally members;
 
     @Override
     public Integer call() {
         if (kind != FilterKind.LEARNED && (!nonMembers.isEmpty() || worstRate != null)) {
             throw new IllegalArgumentException("--non-members and --worst-fpp need --kind learned");
+        }
+        if (allowEmpty && !replace) {
+            throw new IllegalArgumentException("--allow-empty needs --replace");
         }
         if (Files.exists(file)) {
             requireReplaceable();
@@ -91,6 +105,7 @@ public final class BuildCommand extends InputCommand {
         } else {
             build(OffHeap.file(file)).close();
         }
+        report(Objects.requireNonNull(members));
         return 0;
     }
 
@@ -109,7 +124,7 @@ public final class BuildCommand extends InputCommand {
     }
 
     private MembershipFilter build(Storage storage) {
-        KeyInput keys = keys(recipe.recipe(input.column));
+        KeyInput keys = keys();
         MembershipFilter filter = switch (kind) {
             case FUSE -> buildPlain(BuildSpec.fuse(rate), keys, storage);
             case BLOOM -> buildPlain(BuildSpec.bloom(rate), keys, storage);
@@ -134,12 +149,21 @@ public final class BuildCommand extends InputCommand {
         return filter;
     }
 
+    private void readMembers(KeyInput keys, Consumer<Batch> builder) {
+        members = keys.read(Keying.ofList(recipe.recipe(input.column())), builder);
+        // A download that failed must not wipe the list that is in service.
+        if (replace && !allowEmpty && members.keys() == 0) {
+            throw new IllegalArgumentException("the input has no keys, so " + file + " is left as it is ("
+                    + members.summary() + "); pass --allow-empty to replace it with an empty filter");
+        }
+    }
+
     private MembershipFilter buildPlain(BuildSpec spec, KeyInput keys, Storage storage) {
         try (FilterBuilder builder = Filters.builder(
-                recipe.applyTo(memory == null ? spec : spec.withMemoryBudget(memory), input.column), storage)) {
-            keys.read(batch -> {
-                for (int i = 0; i < batch.count; i++) {
-                    builder.add(batch.keys[i]);
+                recipe.applyTo(memory == null ? spec : spec.withMemoryBudget(memory), input), storage)) {
+            readMembers(keys, batch -> {
+                for (int i = 0; i < batch.count(); i++) {
+                    builder.add(batch.keys()[i]);
                 }
             });
             return Progress.during(terminal(), "building", builder::build);
@@ -147,15 +171,18 @@ public final class BuildCommand extends InputCommand {
     }
 
     private MembershipFilter buildLearned(KeyInput keys, Storage storage) {
-        LearnedSpec spec = recipe.applyTo(LearnedSpec.of(rate), input.column);
+        LearnedSpec spec = recipe.applyTo(LearnedSpec.of(rate), input);
         spec = worstRate == null ? spec : spec.withWorstCaseRate(worstRate);
         spec = memory == null ? spec : spec.withMemoryBudget(memory);
         try (LearnedBuilder builder = Filters.builder(spec, storage)) {
-            new KeyInput(terminal(), nonMembers, input, recipe.recipe("").tidied())
-                    .read(batch -> IntStream.range(0, batch.count)
-                            .forEach(i -> builder.addNonMember(batch.text, batch.starts[i], batch.length(i))));
-            keys.read(batch -> IntStream.range(0, batch.count)
-                    .forEach(i -> builder.add(batch.text, batch.starts[i], batch.length(i))));
+            if (!nonMembers.isEmpty()) {
+                Tally sample = new KeyInput(terminal(), nonMembers, input.forSampleOfQueries())
+                        .read(
+                                Keying.ofList(recipe.recipe("").tidied()),
+                                batch -> Stream.of(batch.texts()).forEach(builder::addNonMember));
+                terminal().err().println("non-members: " + sample.summary());
+            }
+            readMembers(keys, batch -> Stream.of(batch.texts()).forEach(builder::add));
             MembershipFilter filter = Progress.during(terminal(), "learning", builder::build);
             terminal()
                     .err()

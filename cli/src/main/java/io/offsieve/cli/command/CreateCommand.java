@@ -4,6 +4,7 @@ import io.offsieve.FilterKind;
 import io.offsieve.MembershipFilter;
 import io.offsieve.Planner;
 import io.offsieve.SizedSpec;
+import io.offsieve.cli.input.InputOptions;
 import io.offsieve.cli.option.RecipeOptions;
 import io.offsieve.cli.option.SizeOptions;
 import io.offsieve.cli.output.Progress;
@@ -45,7 +46,7 @@ public final class CreateCommand extends FileCommand {
     }
 
     private <S extends SizedSpec<S, F>, F extends MembershipFilter> int create(SizedSpec<S, F> sized) {
-        S spec = recipe.applyTo(sized, "");
+        S spec = recipe.applyTo(sized, new InputOptions());
         Progress.during(terminal(), "creating", () -> Filters.create(spec, OffHeap.file(file)))
                 .close();
         terminal()

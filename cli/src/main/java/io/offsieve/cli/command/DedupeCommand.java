@@ -3,12 +3,15 @@ package io.offsieve.cli.command;
 import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FilterFullException;
+import io.offsieve.cli.input.Batch;
 import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Keying;
 import io.offsieve.cli.option.Amounts;
 import io.offsieve.cli.option.RecipeOptions;
 import io.offsieve.cli.option.SizeOptions;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
+import java.nio.file.Files;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,19 +42,24 @@ public final class DedupeCommand extends InputCommand {
 
     @Override
     public Integer call() {
-        DedupeSpec spec = recipe.applyTo(DedupeSpec.of(size.keys, size.rate), input.column);
-        KeyInput keys = keys(recipe.recipe(input.column)).printingLines(true);
+        KeyInput keys = keys().printingRows(true);
+        DedupeSpec sized = DedupeSpec.of(size.keys, size.rate);
+        DedupeSpec spec = Files.exists(file) ? recipe.describe(sized, input.column()) : recipe.applyTo(sized, input);
         try (Deduplicator seen = Shutdown.closes(
                 Filters.openOrCreate(window == null ? spec : spec.withWindow(window), OffHeap.file(file)))) {
-            keys.read(batch -> {
+            report(keys.read(Keying.ofList(seen.info()), batch -> {
                 try {
-                    batch.printHits(seen.addAllIfAbsent(batch.keys, 0, batch.count, batch.hits), terminal());
+                    print(batch, seen.addAllIfAbsent(batch.keys(), 0, batch.count(), batch.hits()));
                 } catch (FilterFullException e) {
-                    batch.printHits(e.results(), terminal());
+                    print(batch, e.results());
                     throw e;
                 }
-            });
+            }));
         }
         return 0;
+    }
+
+    private static void print(Batch batch, int newKeys) {
+        batch.printRows(batch.selectRows(newKeys, false));
     }
 }

@@ -1,8 +1,8 @@
 package io.offsieve.cli.command;
 
-import io.offsieve.KeyRecipe;
 import io.offsieve.cli.input.InputOptions;
 import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -13,13 +13,18 @@ abstract class InputCommand extends FileCommand {
     @Parameters(
             index = "1..*",
             paramLabel = "INPUT",
-            description = "One key per line; .gz is unpacked. The default, or -, is stdin.")
+            description = "A list or table, plain or compressed. The default, or -, is stdin.")
     List<String> files = new ArrayList<>();
 
     @Mixin
     InputOptions input;
 
-    final KeyInput keys(KeyRecipe recipe) {
-        return new KeyInput(terminal(), files.isEmpty() ? List.of("-") : files, input, recipe);
+    final KeyInput keys() {
+        return new KeyInput(terminal(), files.isEmpty() ? List.of("-") : files, input);
+    }
+
+    /** Prints the line that says what became of the input's rows. */
+    final void report(Tally tally) {
+        terminal().err().println(tally.summary());
     }
 }

@@ -36,13 +36,21 @@ public final class MergeCommand extends Subcommand {
             OffHeap.createWhole(out, storage -> merge(storage, progress));
         }
         terminal().err().println("merged " + inputs.size() + " filters into " + out);
+        try (MembershipFilter merged = Filters.openReadOnly(OffHeap.file(out))) {
+            warnIfOverfull(merged);
+        }
         return 0;
     }
 
     private MembershipFilter merge(Storage storage, Progress progress) {
         MergeableFilter merged = null;
         for (Path input : inputs) {
-            try (MergeableFilter next = Filters.openReadOnly(MergeableFilter.class, OffHeap.file(input))) {
+            try (MembershipFilter opened = Filters.openReadOnly(OffHeap.file(input))) {
+                if (!(opened instanceof MergeableFilter next)) {
+                    throw new IllegalArgumentException(
+                            "it is a " + opened.info().kind()
+                                    + " filter, and only bloom, counting and quotient filters can be merged");
+                }
                 if (merged == null) {
                     merged = (MergeableFilter) Filters.copy(next, storage);
                 } else {

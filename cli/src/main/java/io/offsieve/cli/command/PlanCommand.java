@@ -104,7 +104,15 @@ public final class PlanCommand extends Subcommand {
         if (kind == FilterKind.CAP && limit == null) {
             throw new IllegalArgumentException("--kind cap needs --limit");
         }
-        return kind == null ? planner.advise() : new Planner.Advice(List.of(planner.plan(kind)), "it was asked for");
+        if (kind == null) {
+            return planner.advise();
+        }
+        boolean hasNeeds = removable || growing || staticKeys || window != null || limit != null;
+        if (hasNeeds && planner.advise().options().stream().noneMatch(plan -> plan.kind() == kind)) {
+            throw new IllegalArgumentException(
+                    "a " + kind + " filter does not meet these needs; leave out --kind to see those that do");
+        }
+        return new Planner.Advice(List.of(planner.plan(kind)), "it was asked for");
     }
 
     private String table(Planner.Advice advice) {

@@ -1,47 +1,58 @@
 package io.offsieve.cli.command;
 
-import io.offsieve.LearnedFilter;
+import io.offsieve.FilterInfo;
+import io.offsieve.FilterKind;
+import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
 import io.offsieve.cli.input.Batch;
-import io.offsieve.concurrent.Filters;
-import io.offsieve.offheap.OffHeap;
+import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Keying;
+import io.offsieve.cli.input.Tally;
+import io.offsieve.cli.option.NumbersOption;
+import io.offsieve.concurrent.ReloadingFilter;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Print the lines that may be present.",
+        description = "Print the rows that may be present. If FILE is replaced meanwhile, the new one answers.",
         footer = {"  offsieve query blocked.osv urls.txt", "  offsieve query seen.osv --invert --count < urls.txt"})
 public final class QueryCommand extends InputCommand {
 
     @Option(
             names = {"-v", "--invert"},
-            description = "Select the lines that are certainly absent.")
+            description = "Select the rows that are certainly absent.")
     boolean invert;
 
     @Option(
             names = {"-c", "--count"},
-            description = "Print only how many lines were selected.")
+            description = "Print only how many rows were selected.")
     boolean count;
 
     @Option(names = "--digests", description = "For a filter made with --hash: the input is digests, like its list.")
     boolean digests;
 
+    @Mixin
+    NumbersOption numbers;
+
     private long selected;
 
     @Override
     public Integer call() {
-        try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
-            keys(filter.info().recipe())
-                    .ofQueries(!digests)
-                    .printingLines(!count)
-                    .read(batch -> {
-                        int found = select(filter, batch);
-                        found = invert ? batch.invertHits(found) : found;
-                        selected += found;
-                        if (!count) {
-                            batch.printHits(found, terminal());
-                        }
-                    });
+        KeyInput keys = keys().printingRows(!count);
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, this::warnOfRefusal)) {
+            Tally tally = keys.read(keying(filter.info()), batch -> {
+                // Looking before each batch means that a line is answered by the file that was in place when it came.
+                filter.reload();
+                int rows = batch.selectRows(select(filter, batch), invert);
+                selected += rows;
+                if (!count) {
+                    batch.printRows(rows);
+                }
+            });
+            if (tally.skippedContent()) {
+                report(tally);
+            }
         }
         if (count) {
             terminal().println(Long.toString(selected));
@@ -49,15 +60,23 @@ public final class QueryCommand extends InputCommand {
         return selected > 0 ? 0 : 1;
     }
 
-    private static int select(MembershipFilter filter, Batch batch) {
-        if (!(filter instanceof LearnedFilter learned)) {
-            return filter.select(batch.keys, 0, batch.count, batch.hits);
+    private void warnOfRefusal(RuntimeException refusal) {
+        terminal().err().println("offsieve: kept the old filter: " + refusal.getMessage());
+    }
+
+    private Keying keying(FilterInfo info) {
+        Keying list = numbers.applyTo(Keying.ofList(info));
+        if (digests && !list.isHashed() && info.recipe().form() != KeyRecipe.Form.HEX) {
+            throw new IllegalArgumentException("--digests is for a filter made with --hash, and " + file
+                    + " has the recipe '" + info.recipe() + "'");
         }
-        int found = 0;
-        for (int i = 0; i < batch.count; i++) {
-            batch.hits[found] = i;
-            found += learned.mightContain(batch.text, batch.starts[i], batch.length(i)) ? 1 : 0;
-        }
-        return found;
+        return digests ? list : list.asQueries();
+    }
+
+    private int select(MembershipFilter filter, Batch batch) {
+        // A learned filter keeps its rate only if it sees the text.
+        return filter.info().kind() == FilterKind.LEARNED && !numbers.given
+                ? filter.select(batch.texts(), 0, batch.count(), batch.hits())
+                : filter.select(batch.keys(), 0, batch.count(), batch.hits());
     }
 }

@@ -1,8 +1,13 @@
 package io.offsieve.cli.command;
 
 import io.offsieve.RemovableFilter;
+import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Keying;
+import io.offsieve.cli.input.Tally;
+import io.offsieve.cli.option.NumbersOption;
 import io.offsieve.cli.output.Units;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         description = {
@@ -12,17 +17,23 @@ import picocli.CommandLine.Command;
         footer = "  offsieve remove sessions.osv expired.txt")
 public final class RemoveCommand extends InputCommand {
 
+    @Mixin
+    NumbersOption numbers;
+
     private long removed;
 
     @Override
     public Integer call() {
+        KeyInput keys = keys();
         try (RemovableFilter filter = openFor("remove from", RemovableFilter.class)) {
-            long read =
-                    keys(filter.info().recipe()).read(batch -> removed += filter.removeAll(batch.keys, 0, batch.count));
+            Tally tally = keys.read(
+                    numbers.applyTo(Keying.ofList(filter.info())),
+                    batch -> removed += filter.removeAll(batch.keys(), 0, batch.count()));
             terminal()
                     .err()
                     .println("removed " + Units.count(removed) + " keys from " + file + "; "
-                            + Units.count(read - removed) + " were absent");
+                            + Units.count(tally.keys() - removed) + " were absent");
+            report(tally);
         }
         return 0;
     }

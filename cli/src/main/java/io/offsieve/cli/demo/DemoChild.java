@@ -19,7 +19,7 @@ import java.nio.file.Path;
  * that it added or found, the nanoseconds it took and, if it checks, the number of false positives.
  */
 final class DemoChild {
-    static final long PROBES = 5000L * Batch.CAPACITY;
+    static final long PROBES = 5000L * Batch.USUAL_SIZE;
 
     private DemoChild() {}
 
@@ -42,7 +42,7 @@ final class DemoChild {
     }
 
     private static String work(BloomFilter filter, boolean adding, MemorySegment keys, long from, long to) {
-        long[] batch = new long[Batch.CAPACITY];
+        long[] batch = new long[Batch.USUAL_SIZE];
         int[] hits = new int[batch.length];
         long handled = 0;
         long start = System.nanoTime();

@@ -7,6 +7,7 @@ import io.offsieve.cli.command.Subcommand;
 import io.offsieve.cli.input.Batch;
 import io.offsieve.cli.input.InputOptions;
 import io.offsieve.cli.input.KeyInput;
+import io.offsieve.cli.input.Keying;
 import io.offsieve.cli.output.Progress;
 import io.offsieve.cli.output.Units;
 import java.io.IOException;
@@ -17,10 +18,9 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -92,31 +92,32 @@ public final class DemoCommand extends Subcommand {
 
     /** Writes the keys to a file for the child processes, since the input may be a pipe that can be read only once. */
     private long spool(Path keys) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(Batch.CAPACITY * Long.BYTES).order(ByteOrder.nativeOrder());
         try (OutputStream out = Files.newOutputStream(keys)) {
-            Consumer<Batch> write = batch -> {
-                bytes.asLongBuffer().put(batch.keys);
-                try {
-                    out.write(bytes.array(), 0, batch.count * Long.BYTES);
-                } catch (IOException e) {
-                    throw new UncheckedIOException("cannot write " + keys + ": " + e.getMessage(), e);
-                }
-            };
             if (input != null) {
-                long count = new KeyInput(terminal(), List.of(input), new InputOptions(), KeyRecipe.TEXT).read(write);
+                long count = new KeyInput(terminal(), List.of(input), InputOptions.ofWholeLines())
+                        .read(Keying.ofList(KeyRecipe.TEXT), batch -> write(batch.keys(), batch.count(), out))
+                        .keys();
                 if (count == 0) {
                     throw new IllegalArgumentException(input + " holds no keys");
                 }
                 return count;
             }
-            Batch batch = new Batch();
-            for (long next = 0; next < OWN_KEYS; next += batch.count) {
-                long first = next;
-                Arrays.setAll(batch.keys, i -> first + i);
-                batch.count = (int) Math.min(Batch.CAPACITY, OWN_KEYS - next);
-                write.accept(batch);
+            for (long next = 0; next < OWN_KEYS; next += Batch.USUAL_SIZE) {
+                long[] batch = LongStream.range(next, Math.min(next + Batch.USUAL_SIZE, OWN_KEYS))
+                        .toArray();
+                write(batch, batch.length, out);
             }
             return OWN_KEYS;
+        }
+    }
+
+    private static void write(long[] keys, int count, OutputStream out) {
+        ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES).order(ByteOrder.nativeOrder());
+        bytes.asLongBuffer().put(keys, 0, count);
+        try {
+            out.write(bytes.array());
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write the demo's keys: " + e.getMessage(), e);
         }
     }
 

@@ -1,80 +1,140 @@
 package io.offsieve.cli.input;
 
-import io.offsieve.cli.output.Terminal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.offsieve.cli.input.format.Lines;
 import java.util.Arrays;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
-/** Entries of the input on their way to a filter. The arrays are reused. */
+/**
+ * Keys on their way to a filter, with the rows from which they came. A row may have several keys, which are then
+ * neighbours and always in one batch. The arrays are reused, so a command must not keep them.
+ */
 public final class Batch {
-    public static final int CAPACITY = 4096;
+    /** A batch is handed on once it has this many keys, or sooner if the input has to be read again. */
+    public static final int USUAL_SIZE = 4096;
 
-    /** The longest line, or row, in bytes. */
-    static final int MAX_LINE = 1 << 20;
+    private final RowPrinter printer;
+    private long[] keys = new long[USUAL_SIZE];
+    private int[] hits = new int[USUAL_SIZE];
+    private long[] lineNumbers = new long[USUAL_SIZE];
+    private int[] rowStarts = new int[USUAL_SIZE];
+    private int[] rowEnds = new int[USUAL_SIZE];
+    private byte[][] texts = new byte[USUAL_SIZE][];
+    private int[] textStarts = new int[USUAL_SIZE];
+    private int[] textEnds = new int[USUAL_SIZE];
+    private byte[] rows = new byte[0];
+    private int count;
+    private int countOfWholeRows;
 
-    /** Entry i is the UTF-8 from {@code starts[i]} to {@code ends[i]}. */
-    public byte[] text = new byte[0];
-
-    public final int[] starts = new int[CAPACITY];
-    final int[] ends = new int[CAPACITY];
-    final long[] lines = new long[CAPACITY];
-    public final long[] keys = new long[CAPACITY];
-
-    /** Room for a filter's answer. */
-    public final int[] hits = new int[CAPACITY];
-
-    public int count;
-
-    /** Gives the whole row of an entry that is one cell. */
-    @Nullable
-    IntFunction<byte[]> rows;
-
-    private byte[] output = new byte[0];
-
-    void add(int start, int end, long line) {
-        starts[count] = start;
-        ends[count] = end;
-        lines[count++] = line;
+    Batch(RowPrinter printer) {
+        this.printer = printer;
     }
 
-    public int length(int entry) {
-        return ends[entry] - starts[entry];
+    /** Returns an array that starts with the {@link #count} keys. */
+    public long[] keys() {
+        return keys;
     }
 
-    /** Turns the first {@code found} hits into the other entries, and returns their number. */
-    public int invertHits(int found) {
-        int[] chosen = Arrays.copyOf(hits, found);
-        int others = 0;
-        for (int entry = 0, next = 0; entry < count; entry++) {
-            if (next < found && chosen[next] == entry) {
-                next++;
-            } else {
-                hits[others++] = entry;
+    public int count() {
+        return count;
+    }
+
+    /** Returns room for a filter's answer: the places of some keys, in rising order. */
+    public int[] hits() {
+        return hits;
+    }
+
+    /** Returns the text of each key as the input had it, for a filter that needs more than the hash. */
+    public String[] texts() {
+        String[] strings = new String[count];
+        Arrays.setAll(strings, i -> new String(texts[i], textStarts[i], textEnds[i] - textStarts[i], UTF_8));
+        return strings;
+    }
+
+    /**
+     * Turns the first {@code found} hits into one hit for each selected row, and returns the number of those.
+     *
+     * @param invert whether to select the rows without a hit, and not the rows with one
+     */
+    public int selectRows(int found, boolean invert) {
+        int[] keyHits = invert ? Arrays.copyOf(hits, found) : hits;
+        int selected = 0;
+        for (int key = 0, nextHit = 0; key < count; ) {
+            int first = key;
+            int hitsBefore = nextHit;
+            do {
+                nextHit += nextHit < found && keyHits[nextHit] == key ? 1 : 0;
+                key++;
+            } while (key < count && rowStarts[key] == rowStarts[first]);
+            if ((nextHit > hitsBefore) != invert) {
+                hits[selected++] = first;
             }
         }
-        return others;
+        return selected;
     }
 
-    /** Prints the lines of the first {@code found} hits, in one write. */
-    public void printHits(int found, Terminal terminal) {
-        int size = 0;
-        for (int i = 0; i < found; i++) {
-            if (rows == null) {
-                size = append(size, text, starts[hits[i]], length(hits[i]));
-            } else {
-                byte[] row = rows.apply(hits[i]);
-                size = append(size, row, 0, row.length);
-            }
+    /** Prints the rows that {@link #selectRows} chose, in one write. */
+    public void printRows(int selected) {
+        for (int i = 0; i < selected; i++) {
+            printer.append(rows, rowStarts[hits[i]], rowEnds[hits[i]]);
         }
-        terminal.write(output, size);
+        printer.flush();
     }
 
-    private int append(int size, byte[] source, int offset, int length) {
-        if (size + length >= output.length) {
-            output = Arrays.copyOf(output, 2 * (size + length + 1));
+    /** Adds a key of the current row. The text must stay as it is until the batch has been handed on. */
+    @SuppressWarnings("ReferenceEquality")
+    void add(long key, byte[] text, int start, int end, Lines row) {
+        if (count == keys.length) {
+            grow();
         }
-        System.arraycopy(source, offset, output, size, length);
-        output[size + length] = '\n';
-        return size + length + 1;
+        keys[count] = key;
+        // Most keys lie in the same array as before, and a store of a reference costs more than this test.
+        if (texts[count] != text) {
+            texts[count] = text;
+        }
+        textStarts[count] = start;
+        textEnds[count] = end;
+        lineNumbers[count] = row.number();
+        rowStarts[count] = row.start();
+        rowEnds[count++] = row.endWithEnding();
+    }
+
+    private void grow() {
+        int size = 2 * count;
+        keys = Arrays.copyOf(keys, size);
+        hits = new int[size];
+        lineNumbers = Arrays.copyOf(lineNumbers, size);
+        rowStarts = Arrays.copyOf(rowStarts, size);
+        rowEnds = Arrays.copyOf(rowEnds, size);
+        texts = Arrays.copyOf(texts, size);
+        textStarts = Arrays.copyOf(textStarts, size);
+        textEnds = Arrays.copyOf(textEnds, size);
+    }
+
+    void endRow() {
+        countOfWholeRows = count;
+    }
+
+    /** Forgets the keys of the current row, which has turned out to be bad. */
+    void dropRow() {
+        count = countOfWholeRows;
+    }
+
+    /** Says where the rows lie, before the batch is handed on. */
+    void setRows(byte[] buffer) {
+        rows = buffer;
+    }
+
+    long lineNumber(int key) {
+        return lineNumbers[key];
+    }
+
+    String firstText() {
+        return new String(texts[0], textStarts[0], textEnds[0] - textStarts[0], UTF_8);
+    }
+
+    void clear() {
+        count = 0;
+        countOfWholeRows = 0;
     }
 }

@@ -2,41 +2,175 @@ package io.offsieve.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.cli.input.format.Comments;
+import io.offsieve.cli.input.format.TableRules;
 import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** How the input files are laid out. */
+/** The options that say how the input is laid out. */
 public final class InputOptions {
+    /** The labels under which a filter stores the options that a later command could not work out for itself. */
+    static final String SEPARATOR_LABEL = "input.separator";
+
+    static final String HEADER_LABEL = "input.header";
+
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pwd|secret|token|api.?key");
+
+    /** The values of {@code --format}. */
+    enum Name {
+        LINES,
+        CSV,
+        TSV,
+        HOSTS,
+        ADBLOCK,
+        JSONL;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "lines, csv, tsv, hosts, adblock or jsonl. The default is lines, or a table with --column.")
+    private @Nullable Name format;
+
+    @Option(names = "--lines", description = "The same as --format lines: take whole lines, whatever they look like.")
+    private boolean wholeLines;
 
     @Option(
             names = "--column",
             paramLabel = "NAME|N",
             description = "Take keys from this column of a CSV or TSV file: by its header, or counted from 1.")
-    public String column = "";
+    String column = "";
 
     @Option(
             names = "--separator",
             paramLabel = "CHAR",
             converter = Separator.class,
-            description = "The column separator, or 'tab'. The default is the one that fits the first rows.")
+            description = "The column separator, or 'tab'. The default is the one in the header or the first row.")
     @Nullable
     Character separator;
 
-    @Option(names = "--header", description = "With a numbered column: the first row is a header.")
+    @Option(names = "--header", description = "The first row is a header, and holds no key.")
     boolean header;
 
     @Option(
-            names = "--lines",
-            description = "Take whole lines, even of a .csv file or for a filter built from a column.")
-    boolean wholeLines;
+            names = "--field",
+            paramLabel = "NAME",
+            description = "Take keys from this field of JSON lines. A dot reaches into an object, as in user.id.")
+    String field = "";
+
+    @Option(
+            names = "--comment",
+            paramLabel = "MARK|none",
+            description = "Drop the comments that start with this mark, such as '#', from a list or table.")
+    @Nullable
+    String comment;
 
     @Option(
             names = "--encoding",
             paramLabel = "NAME",
+            converter = Encoding.class,
             description = "The input's encoding, unless it has a byte-order mark. The default is UTF-8.")
     Charset encoding = UTF_8;
+
+    @Option(names = "--skip-bad-lines", description = "Count the lines that cannot be read, and go on.")
+    boolean skipBadLines;
+
+    @Option(names = "--secret", description = "Show no key in messages.")
+    private boolean secret;
+
+    /** Returns the options that take every line whole. */
+    public static InputOptions ofWholeLines() {
+        InputOptions options = new InputOptions();
+        options.wholeLines = true;
+        return options;
+    }
+
+    /** Returns the value of {@code --column}, or an empty string. */
+    public String column() {
+        return column;
+    }
+
+    /** Returns the labels by which later commands can read a table like this one without being given the options. */
+    public Map<String, String> labels() {
+        Map<String, String> labels = new HashMap<>();
+        if (!column.isEmpty() && separator != null) {
+            labels.put(SEPARATOR_LABEL, separator.toString());
+        }
+        if (!column.isEmpty() && header && !TableRules.isName(column)) {
+            labels.put(HEADER_LABEL, "yes");
+        }
+        return labels;
+    }
+
+    /** Returns the options for a sample of queries. Those are never a hosts file or an Adblock list, as members may be. */
+    public InputOptions forSampleOfQueries() {
+        if (format != Name.HOSTS && format != Name.ADBLOCK) {
+            return this;
+        }
+        InputOptions plain = new InputOptions();
+        plain.encoding = encoding;
+        plain.skipBadLines = skipBadLines;
+        plain.secret = secret;
+        return plain;
+    }
+
+    /** Returns whether the keys must not be shown, by the user's word or by the name of their column or field. */
+    boolean isSecret(String storedColumn) {
+        return secret
+                || SECRET_NAME
+                        .matcher(column + " " + field + " " + storedColumn)
+                        .find();
+    }
+
+    Comments comments(Comments byDefault) {
+        return comment == null ? byDefault : comment.equals("none") ? Comments.NONE : Comments.marked(comment);
+    }
+
+    /** Returns the format that the options name, if any, and refuses those that cannot go with it. */
+    @Nullable
+    Name format() {
+        refuse(wholeLines && format != null && format != Name.LINES, "--lines cannot go with --format " + format);
+        refuse(comment != null && comment.isBlank(), "--comment needs a mark, such as '#', or the word none");
+        Name named = wholeLines ? Name.LINES : format == null && !field.isEmpty() ? Name.JSONL : format;
+        if (named == null) {
+            return null;
+        }
+        String clash = " cannot go with " + (wholeLines ? "--lines" : format == null ? "--field" : "--format " + named);
+        boolean table = named == Name.CSV || named == Name.TSV;
+        refuse(!table && !column.isEmpty(), "--column" + clash);
+        refuse(
+                separator != null && named != Name.CSV && (named != Name.TSV || separator != '\t'),
+                "--separator" + clash);
+        refuse(header && !table && named != Name.LINES, "--header" + clash);
+        refuse(comment != null && !table && named != Name.LINES, "--comment" + clash);
+        refuse(!field.isEmpty() && named != Name.JSONL, "--field" + clash);
+        refuse(field.isEmpty() && named == Name.JSONL, "--format jsonl needs --field");
+        return named;
+    }
+
+    /** Refuses {@code --separator} unless an option or the column that the filter has stored makes the input a table. */
+    public void requireTableForSeparator(String storedColumn) {
+        refuse(
+                separator != null && format() == null && column.isEmpty() && storedColumn.isEmpty(),
+                "--separator needs --column");
+    }
+
+    private static void refuse(boolean condition, String message) {
+        if (condition) {
+            throw new IllegalArgumentException(message);
+        }
+    }
 
     static final class Separator implements CommandLine.ITypeConverter<Character> {
         @Override
@@ -44,10 +178,23 @@ public final class InputOptions {
             if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
                 return '\t';
             }
-            if (text.length() != 1) {
-                throw new CommandLine.TypeConversionException("'" + text + "' is not one character");
+            if (text.length() != 1 || "\"\r\n".contains(text)) {
+                throw new CommandLine.TypeConversionException(
+                        "'" + text + "' is not one character that can separate cells");
             }
             return text.charAt(0);
+        }
+    }
+
+    static final class Encoding implements CommandLine.ITypeConverter<Charset> {
+        @Override
+        public Charset convert(String text) {
+            Charset encoding = Charset.forName(text, null);
+            if (encoding == null) {
+                throw new CommandLine.TypeConversionException(
+                        "'" + text + "' is not an encoding such as windows-1252 or UTF-16LE");
+            }
+            return encoding;
         }
     }
 }

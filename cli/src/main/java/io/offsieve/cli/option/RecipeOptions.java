@@ -3,6 +3,7 @@ package io.offsieve.cli.option;
 import io.offsieve.FilterSpec;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
+import io.offsieve.cli.input.InputOptions;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +14,9 @@ public final class RecipeOptions {
     @Option(names = "--numbers", description = "Keys are whole numbers, equal to the same long in Java.")
     boolean numbers;
 
-    @Option(names = "--hex", description = "Keys are digests in hex, with an optional :count suffix.")
+    @Option(
+            names = "--hex",
+            description = "Keys are digests in hex: alone, as HASH:count, or as sha256sum prints them.")
     boolean hex;
 
     @Option(
@@ -52,11 +55,27 @@ public final class RecipeOptions {
             case "sha256" -> Form.SHA256;
             default -> throw new IllegalArgumentException("--hash must be sha1 or sha256, but is '" + hash + "'");
         };
-        return new KeyRecipe(form, lowerCase, tidy || !column.isEmpty(), column);
+        // Spaces around a cell are seldom meant, but those of a password are, and its digest is in the list.
+        return new KeyRecipe(form, lowerCase, tidy || (!column.isEmpty() && hash.isEmpty()), column);
     }
 
-    public <S extends FilterSpec<S, ?>> S applyTo(FilterSpec<S, ?> spec, String column) {
-        S changed = spec.withSeed(seed).withRecipe(recipe(column));
+    /** Returns the spec of a new filter that is made from input with these options. */
+    public <S extends FilterSpec<S, ?>> S applyTo(FilterSpec<S, ?> spec, InputOptions input) {
+        if (!hash.isEmpty() && (lowerCase || tidy)) {
+            throw new IllegalArgumentException((lowerCase ? "--lower-case" : "--tidy")
+                    + " cannot go with --hash: a query must be hashed as it was typed to match the list's digests");
+        }
+        input.requireTableForSeparator("");
+        return withLabels(describe(spec, input.column()), input.labels());
+    }
+
+    /** Returns the spec that an existing filter must satisfy. */
+    public <S extends FilterSpec<S, ?>> S describe(FilterSpec<S, ?> spec, String column) {
+        return withLabels(spec.withSeed(seed).withRecipe(recipe(column)), labels);
+    }
+
+    private static <S extends FilterSpec<S, ?>> S withLabels(S spec, Map<String, String> labels) {
+        S changed = spec;
         for (Map.Entry<String, String> label : labels.entrySet()) {
             changed = changed.withLabel(label.getKey(), label.getValue());
         }

@@ -1,5 +1,5 @@
 /**
- * The options that several commands share to describe a filter, and the parsing of their values.
- * It uses no other package of this module.
+ * The options that several commands share to describe a filter and its keys, and the parsing of their values.
+ * It may use {@code input}.
  */
 package io.offsieve.cli.option;

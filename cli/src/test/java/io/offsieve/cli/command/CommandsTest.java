@@ -76,12 +76,29 @@ class CommandsTest {
                 "add @list|not an Offsieve filter",
                 "info @new|no such file",
                 "plan --keys 500M --fpp 1e-12|floor",
+                "plan --keys 5 --fpp 1% --kind bloom --removable|does not meet",
+                "plan --keys 5 --fpp 1% --kind bloom --window 5m|does not meet",
                 "plan --keys 5|rate or a memory budget",
                 "build @list --fpp 1%|--replace",
                 "build @list --fpp 1% --replace|leaves it alone",
                 "build @new @missing --fpp 1%|no such file",
                 "dedupe @new @missing --keys 5 --fpp 1%|no such file",
                 "dedupe @new --keys 5 --fpp 1% --window 5|not a duration",
+                "dedupe @new --keys 5 --fpp 1% --separator ;|--separator needs --column",
+                "build @new --fpp 1% --separator ;|--separator needs --column",
+                "build @new --fpp 1% --lines --column 2|--column cannot go with --lines",
+                "build @new --fpp 1% --lines --format csv|--lines cannot go with --format csv",
+                "build @new --fpp 1% --format hosts --column 2|--column cannot go with --format hosts",
+                "build @new --fpp 1% --format hosts --header|--header cannot go",
+                "build @new --fpp 1% --format adblock --comment ;|--comment cannot go",
+                "build @new --fpp 1% --format tsv --separator ;|--separator cannot go",
+                "build @new --fpp 1% --format csv --field a|--field cannot go",
+                "build @new --fpp 1% --field a --column a|--column cannot go with --field",
+                "build @new --fpp 1% --format jsonl|needs --field",
+                "build @new --fpp 1% --allow-empty|needs --replace",
+                "build @new --fpp 1% --encoding klingon|not an encoding",
+                "build @new --fpp 1% --hash sha1 --lower-case|--lower-case cannot go with --hash",
+                "create @new --keys 5 --fpp 1% --hash sha1 --tidy|--tidy cannot go with --hash",
                 "frobnicate|frobnicate"
             })
     void aMistakeGivesOneClearLineAndChangesNothing(String command, String phrase) throws IOException {
@@ -116,6 +133,52 @@ class CommandsTest {
         tool.run("merge @out @a @b").succeeded();
         assertThat(tool.run("query @out", "one\ntwo\nthree").out()).isEqualTo("one\ntwo\n");
         assertThat(tool.bytes("a")).isEqualTo(before);
+    }
+
+    @Test
+    void mergeWarnsOfAnOverfullResultAndNamesAKindThatItCannotTake() {
+        tool.run("create @a --keys 1000 --fpp 0.1%").succeeded();
+        tool.run("create @b --keys 1000 --fpp 0.1%").succeeded();
+        tool.run("add @a", Tool.lines(0, 900)).succeeded();
+        assertThat(tool.run("merge @half @a @b").err()).doesNotContain("warning");
+        tool.run("add @b", Tool.lines(900, 1800)).succeeded();
+        assertThat(tool.run("merge @full @a @b").err()).contains("warning: it is past its capacity of 1,000 keys");
+        tool.run("build @fuse --fpp 1%", "x").succeeded();
+        Tool.Result refused = tool.run("merge @out @fuse @a");
+        refused.assertFails("it is a fuse filter");
+        assertThat(refused.err()).doesNotContain("Mergeable");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " --kind bloom", " --kind learned", " --column url", " --format hosts"})
+    void aListWithoutKeysReplacesAFilterOnlyOnRequest(String options) {
+        String empty = options.contains("url") ? "id,url\n" : options.contains("hosts") ? "127.0.0.1 localhost\n" : "";
+        tool.run("build @live --fpp 1e-6", "kept").succeeded();
+        tool.run("build @live --fpp 1e-6 --replace" + options, empty).assertFails("no keys", "--allow-empty");
+        assertThat(directory.toFile().list()).containsExactly("live");
+        assertThat(tool.run("query @live", "kept").status()).isZero();
+        tool.run("build @live --fpp 1e-6 --replace --allow-empty" + options, empty)
+                .succeeded();
+        assertThat(tool.run("query @live", "kept").status()).isOne();
+    }
+
+    @Test
+    void aRunningQueryFollowsAReplacedFilterUnlessItsRecipeDiffers() throws Exception {
+        tool.run("build @live --fpp 1e-9", "old").succeeded();
+        Process query = tool.start("query @live");
+        try (BufferedWriter in = query.outputWriter(UTF_8)) {
+            in.append("new\nold\n").flush();
+            assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("old");
+            tool.run("build @live --fpp 1e-9 --replace", "new").succeeded();
+            in.append("old\nnew\n").flush();
+            assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("new");
+            tool.run("build @live --fpp 1e-9 --replace --numbers", "1").succeeded();
+            in.append("1\nnew\n").flush();
+            assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("new");
+            assertThat(query.errorReader(UTF_8).readLine()).contains("kept the old filter", "recipe");
+        } finally {
+            query.destroy();
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.cli.Tool;
+import io.offsieve.cli.input.format.Lines;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayInputStream;
@@ -15,17 +16,11 @@ import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.SplittableRandom;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPOutputStream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -95,36 +90,6 @@ class InputTest {
         assertThat(tool.run("query @tidied", "bob\ncarol\n").succeeded()).isEqualTo("bob\ncarol\n");
     }
 
-    @Property(seed = "1", tries = 200)
-    void linesAreTheSameHoweverTheReadsFall(@ForAll long seed) throws IOException {
-        SplittableRandom random = new SplittableRandom(seed);
-        List<String> pieces = List.of("\n", "\r\n", "\r", "a", "é", "\t", " ", "longer than a word", "\u000e");
-        String text = random.ints(random.nextInt(200), 0, pieces.size())
-                .mapToObj(pieces::get)
-                .collect(Collectors.joining());
-        InputStream in = new ByteArrayInputStream(text.getBytes(UTF_8)) {
-            @Override
-            public synchronized int read(byte[] target, int offset, int length) {
-                return super.read(target, offset, 1 + random.nextInt(30));
-            }
-        };
-        Batch batch = new Batch();
-        List<String> read = new ArrayList<>();
-        new LineReader(in, batch, () -> {
-                    IntStream.range(0, batch.count)
-                            .forEach(i -> read.add(
-                                    batch.lines[i] + new String(batch.text, batch.starts[i], batch.length(i), UTF_8)));
-                    batch.count = 0;
-                })
-                .readAll();
-        List<String> lines = text.lines().toList();
-        assertThat(read)
-                .isEqualTo(IntStream.range(0, lines.size())
-                        .filter(i -> !lines.get(i).isBlank())
-                        .mapToObj(i -> (i + 1) + lines.get(i))
-                        .toList());
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -145,7 +110,7 @@ class InputTest {
         built("id,name\n1,Alice\n2,\"Smith, Bob\"\n", "--column name --lower-case");
         assertThat(tool.run("query @f", "name,x\nALICE,=1\n\"smith, bob\",2\ncarol,3\n")
                         .succeeded())
-                .isEqualTo("ALICE,=1\n\"smith, bob\",2\n");
+                .isEqualTo("name,x\nALICE,=1\n\"smith, bob\",2\n");
         assertThat(tool.run("query @f", "alice\ncarol\n").succeeded()).isEqualTo("alice\n");
         tool.run("query @f", "Smith, Bob\n").assertFails("--lines");
         assertThat(tool.run("query @f --lines", "Smith, Bob\n").succeeded()).isEqualTo("Smith, Bob\n");
@@ -215,6 +180,6 @@ class InputTest {
                             new SequenceInputStream(new ByteArrayInputStream("a\nb\n".getBytes(UTF_8)), endless))
                     .assertFails("line 3", "1 MiB");
         }
-        tool.run("build @f --fpp 1%", "x".repeat(Batch.MAX_LINE) + "\r\n").succeeded();
+        tool.run("build @f --fpp 1%", "x".repeat(Lines.MAX_BYTES) + "\r\n").succeeded();
     }
 }

@@ -1,0 +1,127 @@
+package io.offsieve.cli.input;
+
+import io.offsieve.FilterFullException;
+import io.offsieve.cli.input.format.BadLine;
+import io.offsieve.cli.input.format.Format;
+import io.offsieve.cli.input.format.Lines;
+import io.offsieve.cli.input.format.RowSink;
+import io.offsieve.cli.input.format.Skip;
+import java.io.IOException;
+
+/** The last stage of one input: it hashes the keys that a format finds, and hands them to a command in batches. */
+final class KeyStage implements RowSink {
+    private static final int BAD_LINES_NAMED = 10;
+
+    private final KeyInput.Run run;
+    private final String name;
+    private final Lines lines;
+    private final Batch batch;
+    private final Tally tally;
+    private final KeyMaker maker;
+    private boolean watchesPadding;
+
+    KeyStage(KeyInput.Run run, String name, Text text) {
+        this.run = run;
+        this.name = name;
+        this.lines = new Lines(text.utf8(), text.source(), this::flush);
+        this.batch = run.batch();
+        this.tally = run.tally();
+        this.maker = run.maker();
+        this.watchesPadding = maker.keying().keepsPadding();
+    }
+
+    Lines lines() {
+        return lines;
+    }
+
+    /** Reads every row. After a failure, exactly the rows before it have been handed on. */
+    void readAll(Format format, boolean skipsBadLines) throws IOException {
+        try {
+            while (true) {
+                try {
+                    readRows(format);
+                    break;
+                } catch (BadLine bad) {
+                    if (!skipsBadLines) {
+                        throw bad;
+                    }
+                    skipBadLine(bad);
+                }
+            }
+            format.finish();
+        } finally {
+            batch.dropRow();
+            flush();
+        }
+        tally.addFormat(format.describe());
+    }
+
+    private void readRows(Format format) throws IOException {
+        while (lines.next()) {
+            if (lines.isBlank()) {
+                tally.count(Skip.BLANK);
+            } else {
+                format.read(lines, this);
+            }
+            tally.countRow();
+            batch.endRow();
+            if (batch.count() >= Batch.USUAL_SIZE) {
+                flush();
+            }
+        }
+    }
+
+    private void skipBadLine(BadLine bad) {
+        batch.dropRow();
+        lines.unjoin();
+        tally.countRow();
+        tally.count(Skip.BAD);
+        if (tally.skipped(Skip.BAD) <= BAD_LINES_NAMED) {
+            run.terminal().err().println("offsieve: skipped " + name + ", " + bad.getMessage());
+        }
+    }
+
+    private void flush() {
+        if (batch.count() == 0) {
+            return;
+        }
+        if (tally.keys() == 0 && !maker.isSecret()) {
+            tally.setSample(batch.firstText());
+        }
+        tally.countKeys(batch.count());
+        batch.setRows(lines.bytes());
+        try {
+            run.command().accept(batch);
+        } catch (FilterFullException e) {
+            throw new IllegalArgumentException("line " + batch.lineNumber(e.handled()) + ": " + e.getMessage(), e);
+        } finally {
+            batch.clear();
+        }
+    }
+
+    @Override
+    public void key(byte[] text, int start, int end) {
+        maker.addTo(batch, text, start, end, lines);
+        if (watchesPadding && (Lines.isSpace(text[start]) || Lines.isSpace(text[end - 1]))) {
+            // The spaces stay, because they may be meant and Java's calls keep them too.
+            watchesPadding = false;
+            note("line " + lines.number() + " starts or ends with white space, which counts as part of a key;"
+                    + " a filter made with --tidy ignores it");
+        }
+    }
+
+    @Override
+    public void skip(Skip reason) {
+        tally.count(reason);
+    }
+
+    @Override
+    public void header(byte[] row) {
+        run.printer().setHeader(row);
+    }
+
+    @Override
+    public void note(String message) {
+        run.terminal().err().println("offsieve: " + name + ", " + message);
+    }
+}

@@ -1,0 +1,67 @@
+package io.offsieve.cli.input;
+
+import io.offsieve.FilterInfo;
+import io.offsieve.KeyRecipe;
+import io.offsieve.KeyRecipe.Form;
+import io.offsieve.cli.input.format.Lookalike;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How the text that a format finds becomes a filter's key.
+ *
+ * @param recipe the filter's recipe, with the column from which it was built
+ * @param labels the filter's labels, which hold the separator of that table if the user named it
+ * @param queries whether the input holds queries, which a recipe may prepare otherwise than a list's entries
+ */
+public record Keying(KeyRecipe recipe, Map<String, String> labels, boolean queries) {
+    /** Returns the keying of entries that are to be put in a filter or taken out of it. */
+    public static Keying ofList(FilterInfo filter) {
+        return new Keying(filter.recipe(), filter.labels(), false);
+    }
+
+    /** Returns the keying of the list from which a new filter is made. */
+    public static Keying ofList(KeyRecipe recipe) {
+        return new Keying(recipe, Map.of(), false);
+    }
+
+    public Keying asQueries() {
+        return new Keying(recipe, labels, true);
+    }
+
+    /** Returns this keying with every key read as a whole number, which is how Java's {@code long} calls take keys. */
+    public Keying asNumbers() {
+        if (recipe.form() != Form.TEXT && recipe.form() != Form.NUMBER) {
+            throw new IllegalArgumentException(
+                    "--numbers is for a filter of text or numbers, and this one has the recipe '" + recipe + "'");
+        }
+        return new Keying(new KeyRecipe(Form.NUMBER, false, recipe.tidy(), recipe.column()), labels, queries);
+    }
+
+    /** Returns whether the filter was made from digests of the text that it is asked for. */
+    public boolean isHashed() {
+        return recipe.form() == Form.SHA1 || recipe.form() == Form.SHA256;
+    }
+
+    boolean readsDigests() {
+        return recipe.form() == Form.HEX || (isHashed() && !queries);
+    }
+
+    /** Returns whether any text at all is a key. */
+    boolean readsFreeText() {
+        return recipe.form() == Form.TEXT || (isHashed() && queries);
+    }
+
+    /** Returns whether spaces around a key count as part of it, although that is seldom meant. */
+    boolean keepsPadding() {
+        return recipe.form() == Form.TEXT && !recipe.tidy();
+    }
+
+    /** Returns the sorts of row that must not be taken whole without the user's word. */
+    List<Lookalike> lookalikes() {
+        if (isHashed() && queries) {
+            return List.of(Lookalike.HASHED_QUERIES);
+        }
+        return readsDigests() ? List.of() : List.of(Lookalike.HOSTS, Lookalike.ADBLOCK, Lookalike.DIGESTS);
+    }
+}

@@ -1,0 +1,72 @@
+package io.offsieve.cli.input;
+
+import io.offsieve.cli.input.format.Skip;
+import io.offsieve.cli.output.Units;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.LongStream;
+
+/** Counts what became of every row of the input. */
+@SuppressWarnings("EnumOrdinal") // A map of boxed counts would allocate for every skipped row.
+public final class Tally {
+    private static final int MAX_SAMPLE_CHARS = 60;
+
+    private final long[] skipped = new long[Skip.values().length];
+    private final Set<String> formats = new LinkedHashSet<>();
+    private long rows;
+    private long keys;
+    private String sample = "";
+
+    Tally() {}
+
+    void countRow() {
+        rows++;
+    }
+
+    void countKeys(int count) {
+        keys += count;
+    }
+
+    void count(Skip reason) {
+        skipped[reason.ordinal()]++;
+    }
+
+    long skipped(Skip reason) {
+        return skipped[reason.ordinal()];
+    }
+
+    void addFormat(String description) {
+        formats.add(description);
+    }
+
+    void setSample(String key) {
+        String shown = key.length() > MAX_SAMPLE_CHARS ? key.substring(0, MAX_SAMPLE_CHARS) + "..." : key;
+        sample = " such as '" + shown.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?") + "'";
+    }
+
+    public long keys() {
+        return keys;
+    }
+
+    /** Returns whether anything but blank lines and headers was skipped. */
+    public boolean skippedContent() {
+        return LongStream.of(skipped).sum() > skipped(Skip.BLANK) + skipped(Skip.HEADER);
+    }
+
+    /** Returns the line with which a command ends. */
+    public String summary() {
+        StringJoiner reasons = new StringJoiner(", ").setEmptyValue("nothing");
+        for (Skip reason : Skip.values()) {
+            if (skipped(reason) > 0) {
+                reasons.add(counted(skipped(reason), reason.noun()));
+            }
+        }
+        return "read " + counted(rows, "row") + " as " + String.join(" and ", formats) + "; took "
+                + counted(keys, "key") + sample + "; skipped " + reasons;
+    }
+
+    private static String counted(long count, String noun) {
+        return Units.count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+}

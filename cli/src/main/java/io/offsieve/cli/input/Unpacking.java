@@ -1,0 +1,81 @@
+package io.offsieve.cli.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
+import java.util.Set;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+
+/** The first stage of the input: it unpacks compressed bytes, which it knows by their content. */
+final class Unpacking {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int SIGNATURE_BYTES = 12;
+    private static final Set<String> COMPRESSIONS = Set.of(
+            CompressorStreamFactory.GZIP,
+            CompressorStreamFactory.BZIP2,
+            CompressorStreamFactory.XZ,
+            CompressorStreamFactory.ZSTANDARD,
+            CompressorStreamFactory.LZ4_FRAMED);
+
+    /**
+     * The zstd library overlooks a last frame that is cut short if it was read together with the frame before it. This
+     * frame, put after the input, makes it notice.
+     */
+    private static final byte[] EMPTY_ZSTD_FRAME = {0x50, 0x2A, 0x4D, 0x18, 0, 0, 0, 0};
+
+    private Unpacking() {}
+
+    /** Returns the plain bytes, in a stream that supports {@link #signature}. */
+    static InputStream unpack(InputStream raw) throws IOException {
+        InputStream in = new BufferedInputStream(raw, BUFFER_BYTES);
+        byte[] signature = signature(in);
+        if (isPrintable(signature)) {
+            return in;
+        }
+        if (ZipArchiveInputStream.matches(signature, signature.length)) {
+            throw new IllegalArgumentException(
+                    "it is a zip archive or a workbook; pipe it through 'unzip -p', or save the sheet as CSV");
+        }
+        String compression;
+        try {
+            compression = CompressorStreamFactory.detect(new ByteArrayInputStream(signature));
+        } catch (CompressorException notCompressed) {
+            return in;
+        }
+        if (!COMPRESSIONS.contains(compression)) {
+            return in;
+        }
+        InputStream packed = compression.equals(CompressorStreamFactory.ZSTANDARD)
+                ? new SequenceInputStream(in, new ByteArrayInputStream(EMPTY_ZSTD_FRAME))
+                : in;
+        return new BufferedInputStream(
+                new CompressorStreamFactory(true).createCompressorInputStream(compression, packed), BUFFER_BYTES);
+    }
+
+    /** Returns the first bytes without consuming them. It stops at a line feed, so that a slow pipe is not held up. */
+    static byte[] signature(InputStream in) throws IOException {
+        byte[] signature = new byte[SIGNATURE_BYTES];
+        int length = 0;
+        in.mark(SIGNATURE_BYTES);
+        for (int next = 0; length < SIGNATURE_BYTES && next != '\n' && (next = in.read()) >= 0; ) {
+            signature[length++] = (byte) next;
+        }
+        in.reset();
+        return Arrays.copyOf(signature, length);
+    }
+
+    /**
+     * Returns whether the bytes are ordinary text. The library takes any "BZh" for bzip2, although a key may start that
+     * way; real bzip2 goes on with a digit and the mark of a block, which is printable too.
+     */
+    private static boolean isPrintable(byte[] signature) {
+        return new String(signature, UTF_8).matches("(?!BZh[1-9]1AY&SY)[ -~\t\r\n]*");
+    }
+}

@@ -1,0 +1,317 @@
+package io.offsieve.cli.input.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.util.Arrays;
+import java.util.function.Predicate;
+
+/**
+ * A cursor over the lines of UTF-8 text, which stay where they lie in the read buffer. LF, CRLF and CR all end a line,
+ * and a byte-order mark at the start of a line is dropped.
+ *
+ * <p>The input is read only when no whole line is left, so a slow pipe is served line by line. A read may move the
+ * buffer's content; {@code beforeRead} is the last chance to use positions from earlier lines.
+ */
+public final class Lines {
+    /** The longest line, or row of several lines, in bytes. */
+    public static final int MAX_BYTES = 1 << 20;
+
+    private static final int MAX_LOOK_AHEAD = 16 * MAX_BYTES;
+    private static final int READ_BYTES = 1 << 16;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long TOPS = ONES << 7;
+    private static final long BYTE_ORDER_MARK = 0xBFBBEF;
+
+    private final InputStream in;
+    private final Charset source;
+    private final Runnable beforeRead;
+    private final CharsetDecoder validator = UTF_8.newDecoder();
+    private final CharBuffer discarded = CharBuffer.allocate(1024);
+
+    /** A line feed always follows the content, so the search for a line's end needs no other bound. */
+    private byte[] buffer = new byte[2 * READ_BYTES];
+
+    private int limit;
+    private boolean exhausted;
+    private int start;
+    private int end;
+    private int next;
+    private long number;
+    private long lastNumber;
+    /** The row may hold a zero byte or one outside ASCII, so it is not yet known to be text. */
+    private boolean unusual;
+    /** The end of a line that was too long has yet to be passed over. */
+    private boolean inLongLine;
+    /** Where the row starts to which {@link #lookAhead} will return, or -1. */
+    private int pinned = -1;
+    /** The length of the row's first line with its line end, if more lines were joined to it, or else 0. */
+    private int firstLineBytes;
+    /** The same without the line end. */
+    private int firstContentBytes;
+
+    /**
+     * Starts before the first line.
+     *
+     * @param source the encoding from which the text was decoded, with a zero byte in place of anything invalid
+     */
+    public Lines(InputStream in, Charset source, Runnable beforeRead) {
+        this.in = in;
+        this.source = source;
+        this.beforeRead = beforeRead;
+        buffer[0] = '\n';
+    }
+
+    /** Moves to the next line, and returns false if there is none. */
+    public boolean next() throws IOException {
+        if (inLongLine) {
+            findEnd();
+            inLongLine = false;
+        }
+        start = next;
+        number = ++lastNumber;
+        unusual = false;
+        firstLineBytes = 0;
+        if (!findEnd()) {
+            return false;
+        }
+        // Files that were joined end to end have a mark at the start of each.
+        if (unusual && ((long) LONGS.get(buffer, start) & 0xFFFFFF) == BYTE_ORDER_MARK) {
+            start += 3;
+        }
+        return true;
+    }
+
+    /** Makes the following line part of the current row, and returns false if there is none. */
+    boolean join() throws IOException {
+        if (firstLineBytes == 0) {
+            firstLineBytes = next - start;
+            firstContentBytes = end - start;
+        }
+        lastNumber++;
+        return findEnd();
+    }
+
+    /** Gives back the lines that were joined to the row. After a bad row they may be good rows of their own. */
+    public void unjoin() {
+        if (firstLineBytes != 0) {
+            next = start + firstLineBytes;
+            end = start + firstContentBytes;
+            firstLineBytes = 0;
+            lastNumber = number;
+            inLongLine = false;
+        }
+    }
+
+    /** Finds the end of the line that starts at {@code next}. */
+    private boolean findEnd() throws IOException {
+        long seen = 0;
+        int at = next;
+        while (true) {
+            long word = (long) LONGS.get(buffer, at);
+            seen |= word;
+            // This sets the top bit of exactly those bytes that are no greater than CR.
+            long controls = ~(((word & ~TOPS) + ONES * (0x7F - '\r')) | word) & TOPS;
+            if (controls == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Long.numberOfTrailingZeros(controls) >>> 3;
+            byte control = buffer[at];
+            if (control != '\n' && control != '\r') {
+                seen |= control == 0 ? TOPS : 0;
+                at++;
+            } else if (exhausted || at + (control == '\r' ? 1 : 0) < limit) {
+                unusual |= (seen & TOPS) != 0;
+                return endLineAt(at);
+            } else {
+                at = readMore(at);
+            }
+        }
+    }
+
+    private boolean endLineAt(int at) {
+        boolean found = next < limit;
+        end = at;
+        next = Math.min(limit, at + (buffer[at] == '\r' && buffer[at + 1] == '\n' ? 2 : 1));
+        if (end - start > MAX_BYTES && !inLongLine) {
+            throw tooLong();
+        }
+        return found;
+    }
+
+    /** Reads once, and returns the place to which the byte at {@code at} has moved. */
+    private int readMore(int at) throws IOException {
+        if (inLongLine) {
+            start = at;
+            next = at;
+        } else if (at - start > MAX_BYTES) {
+            inLongLine = true;
+            throw tooLong();
+        }
+        beforeRead.run();
+        int unneeded = pinned < 0 ? start : pinned;
+        if (unneeded > 0) {
+            System.arraycopy(buffer, unneeded, buffer, 0, limit - unneeded);
+            limit -= unneeded;
+            start -= unneeded;
+            end -= unneeded;
+            next -= unneeded;
+            pinned = Math.min(pinned, 0);
+        }
+        if (limit + READ_BYTES + 2 * Long.BYTES > buffer.length) {
+            buffer = Arrays.copyOf(buffer, 2 * buffer.length);
+        }
+        int count = in.read(buffer, limit, READ_BYTES);
+        exhausted = count < 0;
+        limit += Math.max(0, count);
+        buffer[limit] = '\n';
+        return at - unneeded;
+    }
+
+    private BadLine tooLong() {
+        return bad(
+                firstLineBytes == 0
+                        ? "longer than the limit of 1 MiB"
+                        : "a quote is never closed, or the row is longer than the limit of 1 MiB");
+    }
+
+    /**
+     * Shows the following lines that are not blank to a visitor, for as long as it returns true, and then returns to
+     * the current row. It waits for those lines, so the visitor should stop as soon as it can.
+     */
+    void lookAhead(Predicate<String> visitor) throws IOException {
+        int length = end - start;
+        int lengthWithEnding = next - start;
+        long rowNumber = number;
+        long rowLastNumber = lastNumber;
+        int rowFirstLineBytes = firstLineBytes;
+        pinned = start;
+        try {
+            boolean wanted = true;
+            while (wanted && next - pinned < MAX_LOOK_AHEAD && next()) {
+                wanted = isBlank() || visitor.test(text());
+            }
+        } catch (BadLine tooLong) {
+            // That line is reported when its turn comes.
+            inLongLine = false;
+        }
+        start = pinned;
+        end = start + length;
+        next = start + lengthWithEnding;
+        number = rowNumber;
+        lastNumber = rowLastNumber;
+        firstLineBytes = rowFirstLineBytes;
+        unusual = true;
+        pinned = -1;
+    }
+
+    /** Returns the buffer, in which at least 16 bytes can be read from any place in a row. */
+    public byte[] bytes() {
+        return buffer;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    /** Returns where the row's content ends. */
+    int end() {
+        return end;
+    }
+
+    /** Returns where the row ends, with its LF, CRLF or CR. */
+    public int endWithEnding() {
+        return next;
+    }
+
+    /** Returns the number of the row's first line, counted from 1. */
+    public long number() {
+        return number;
+    }
+
+    public boolean isBlank() {
+        return skipSpaces(start) == end;
+    }
+
+    /** Returns false only if the row is ASCII without a zero byte. */
+    boolean isUnusual() {
+        return unusual;
+    }
+
+    /** Returns the first place in the row, from {@code from} on, that holds neither a space nor a tab. */
+    int skipSpaces(int from) {
+        int at = from;
+        while (at < end && isSpace(buffer[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Returns whether a byte is a space or a tab. */
+    public static boolean isSpace(byte character) {
+        return character == ' ' || character == '\t';
+    }
+
+    String text() {
+        return new String(buffer, start, end - start, UTF_8);
+    }
+
+    byte[] copyWithEnding() {
+        return Arrays.copyOfRange(buffer, start, next);
+    }
+
+    /** Refuses a part of the row that is not text, because it would make a key that no query could match. */
+    void requireText(byte[] text, int from, int to) {
+        if (unusual && !isText(text, from, to)) {
+            throw bad(whyNotText());
+        }
+    }
+
+    boolean isText(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (text[at] == 0) {
+                return false;
+            }
+        }
+        ByteBuffer rest = ByteBuffer.wrap(text, from, to - from);
+        while (rest.hasRemaining()) {
+            if (validator.reset().decode(rest, discarded.clear(), true).isError()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    String whyNotText() {
+        String row = text();
+        if (!source.equals(UTF_8)) {
+            return "not " + source + " text; name the right encoding with --encoding";
+        }
+        if (row.indexOf(0) < 0) {
+            return "not UTF-8 text; name the file's encoding, such as by --encoding windows-1252";
+        }
+        return row.matches("(?s)\\x00?(?:[^\\x00]\\x00)++[^\\x00]?")
+                ? "it looks like UTF-16 without a byte-order mark; pass --encoding UTF-16LE or UTF-16BE"
+                : "it holds binary data, not text";
+    }
+
+    /** Returns the exception that refuses this row. */
+    public BadLine bad(String problem) {
+        return new BadLine(number, problem);
+    }
+
+    /** Returns the exception that refuses the whole input because of this row. */
+    IllegalArgumentException refusal(String problem) {
+        return new IllegalArgumentException(bad(problem).getMessage());
+    }
+}

@@ -1,0 +1,16 @@
+package io.offsieve.cli.input.format;
+
+/** Receives what a {@link Format} finds in the current row. */
+public interface RowSink {
+    /** Takes a key's UTF-8, which lies in the line or in an array that is not reused. A row may have several keys. */
+    void key(byte[] text, int start, int end);
+
+    /** Counts something that gives no key. */
+    void skip(Skip reason);
+
+    /** Takes the bytes of a table's header, with its line end, to be printed above the selected rows. */
+    void header(byte[] row);
+
+    /** Tells the user of something that may be a mistake. */
+    void note(String message);
+}

@@ -1,0 +1,24 @@
+package io.offsieve.cli.input.format;
+
+/** A reason why part of the input gives no key. */
+public enum Skip {
+    BLANK("blank line"),
+    HEADER("header"),
+    TITLE("title row"),
+    COMMENT("comment"),
+    NO_KEY("keyless row"),
+    LOCAL_NAME("local name"),
+    OTHER_RULE("other rule"),
+    BAD("bad line");
+
+    private final String noun;
+
+    Skip(String noun) {
+        this.noun = noun;
+    }
+
+    /** Returns what the summary calls one such part. */
+    public String noun() {
+        return noun;
+    }
+}

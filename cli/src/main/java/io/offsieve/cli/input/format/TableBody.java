@@ -1,0 +1,144 @@
+package io.offsieve.cli.input.format;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a CSV or TSV table whose separator and key column are known. */
+final class TableBody implements Format {
+    private static final String QUOTED_TABS_ADVICE =
+            "if quoted cells hold tabs or line breaks, pass --format csv --separator tab";
+
+    private final TableRules rules;
+    private final Cells cells;
+    private final int column;
+    private final int width;
+    private final byte @Nullable [] header;
+    private int rowsChecked;
+    private boolean sawRow;
+    private boolean sawColumn;
+
+    /**
+     * Starts below the header, or on the first row of a table without one.
+     *
+     * @param column the key's cell, counted from 0
+     * @param width the number of cells in the header or the first row
+     * @param header the header's bytes without its line end
+     */
+    TableBody(TableRules rules, Cells cells, int column, int width, byte @Nullable [] header) {
+        this.rules = rules;
+        this.cells = cells;
+        this.column = column;
+        this.width = width;
+        this.header = header;
+        this.sawColumn = column < width;
+    }
+
+    @Override
+    public void read(Lines line, RowSink sink) throws IOException {
+        if (rules.comments().cover(line)) {
+            sink.skip(Skip.COMMENT);
+            return;
+        }
+        if (width == 1 && rowsChecked < OPENING_ROWS) {
+            rowsChecked++;
+            requireOneColumn(line);
+        }
+        cells.split(line);
+        sawRow = true;
+        if (cells.count() != width && !admitsOddRow(line)) {
+            sink.skip(Skip.COMMENT);
+        } else if (repeatsHeader(line)) {
+            sink.skip(Skip.HEADER);
+        } else if (column >= cells.count() || cells.isBlank(column)) {
+            sink.skip(Skip.NO_KEY);
+        } else {
+            takeCell(line, sink);
+        }
+    }
+
+    /** A first row with one cell may have been a title, in which case the rows below must not be taken whole. */
+    private void requireOneColumn(Lines line) {
+        String row = line.text();
+        if (rules.isNamed()) {
+            if (rules.isWideHeader(row)) {
+                throw line.refusal("this is a second header with '" + rules.column() + "'; remove the rows above it");
+            }
+            return;
+        }
+        Lookalike.advice(rules.lookalikes(), row).ifPresent(advice -> {
+            throw line.refusal(advice);
+        });
+        if (rules.separatorsIn(row).isEmpty()) {
+            return;
+        }
+        if (rules.column().isEmpty()) {
+            throw line.refusal(TableStart.SEVERAL_COLUMNS);
+        }
+        if (cells.separator() == Cells.NO_SEPARATOR) {
+            throw line.refusal("it has a separator, and the first row has none; name the separator with --separator,"
+                    + " or pass --lines for whole lines");
+        }
+    }
+
+    /** Refuses a row whose number of cells shows damage, and returns false if the row is a comment. */
+    private boolean admitsOddRow(Lines line) {
+        if (cells.count() == 1
+                && line.bytes()[line.start()] == '#'
+                && rules.comments().isUnsettled()) {
+            return false;
+        }
+        sawColumn |= column < cells.count();
+        if (cells.hasLoneQuote()) {
+            throw line.bad("it has " + cells.count() + " cells, not " + width + "; " + QUOTED_TABS_ADVICE);
+        }
+        for (int extra = width; header != null && extra < cells.count(); extra++) {
+            if (!cells.isBlank(extra)) {
+                throw line.bad("more cells than the header has; is a separator not quoted?");
+            }
+        }
+        if (cells.count() == 1 && line.text().chars().anyMatch(c -> TableRules.USUAL_SEPARATORS.indexOf(c) >= 0)) {
+            throw line.bad("it is not separated by " + separatorName() + " as the first row is; pass --separator if"
+                    + " that row misleads, or --lines for whole lines");
+        }
+        return true;
+    }
+
+    /** Tables that were joined end to end each have their header. With one column, the same text may be a key. */
+    private boolean repeatsHeader(Lines line) {
+        return header != null
+                && width > 1
+                && line.end() - line.start() == header.length
+                && Arrays.equals(line.bytes(), line.start(), line.end(), header, 0, header.length);
+    }
+
+    private void takeCell(Lines line, RowSink sink) {
+        byte[] text = cells.bytes(column);
+        int start = cells.start(column);
+        int end = cells.end(column);
+        line.requireText(text, start, end);
+        if (rules.refusesPadding() && (Lines.isSpace(text[start]) || Lines.isSpace(text[end - 1]))) {
+            throw line.bad("the cell has spaces around it, which this filter takes as part of the key; remove them,"
+                    + " or make the filter with --tidy");
+        }
+        sink.key(text, start, end);
+    }
+
+    @Override
+    public void finish() {
+        if (sawRow && !sawColumn) {
+            throw new IllegalArgumentException("no row has a column " + (column + 1));
+        }
+    }
+
+    @Override
+    public String describe() {
+        return cells.separator() == Cells.NO_SEPARATOR
+                ? "csv with one column"
+                : (cells.isTsv() ? "tsv" : "csv") + " separated by " + separatorName();
+    }
+
+    private String separatorName() {
+        return cells.separator() == '\t' ? "tabs" : "'" + cells.separator() + "'";
+    }
+}

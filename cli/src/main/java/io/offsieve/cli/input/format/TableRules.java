@@ -1,0 +1,111 @@
+package io.offsieve.cli.input.format;
+
+import io.offsieve.KeyRecipe;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * What is known of a table before it is read.
+ *
+ * @param column the key's column, by name or counted from 1; empty if the table must have only one
+ * @param separators the characters of which one separates the cells
+ * @param quotedTabs whether a table that is separated by tabs is quoted as CSV is, so that a cell may hold a tab
+ * @param header whether a numbered column has a header
+ * @param refusesPadding whether spaces around a cell would become part of the key, which is never meant
+ * @param lookalikes the other formats for which a row without a separator is checked
+ */
+public record TableRules(
+        String column,
+        String separators,
+        boolean quotedTabs,
+        boolean header,
+        Comments comments,
+        boolean refusesPadding,
+        List<Lookalike> lookalikes) {
+    /** The separators that are recognised without being named. */
+    public static final String USUAL_SEPARATORS = "\t;,|";
+
+    private static final KeyRecipe SAME_NAME = KeyRecipe.TEXT.lowerCased().tidied();
+    private static final Pattern NUMBER = Pattern.compile("[1-9]\\d{0,5}");
+
+    /** A row in which one cell is the column's name. */
+    record Heading(Cells cells, List<String> names, int column) {
+        boolean isWide() {
+            return names.size() > 1;
+        }
+    }
+
+    /** Returns whether the column is found by its header. */
+    public boolean isNamed() {
+        return isName(column);
+    }
+
+    /** Returns whether a column is given by its name, and not by its number. */
+    public static boolean isName(String column) {
+        return !column.isEmpty() && !NUMBER.matcher(column).matches();
+    }
+
+    /** Returns the place of a column that is not named, counted from 0. */
+    int index() {
+        return column.isEmpty() ? 0 : Integer.parseInt(column) - 1;
+    }
+
+    Cells cells(char separator) {
+        return new Cells(separator, separator == '\t' && !quotedTabs);
+    }
+
+    /** Returns the cells of a table that has shown no separator. */
+    Cells oneColumn() {
+        return cells(separators.length() == 1 ? separators.charAt(0) : Cells.NO_SEPARATOR);
+    }
+
+    /** Returns those of the separators that split this row. */
+    String separatorsIn(String row) {
+        StringBuilder found = new StringBuilder();
+        for (int i = 0; i < separators.length(); i++) {
+            char separator = separators.charAt(i);
+            if (row.indexOf(separator) >= 0 && cells(separator).of(row).size() > 1) {
+                found.append(separator);
+            }
+        }
+        return found.toString();
+    }
+
+    /**
+     * Returns the row as a header, if one of its cells is the column's name in any letter case. A comment mark in front
+     * of the row is ignored.
+     */
+    Optional<Heading> heading(String row) {
+        String bare = column.startsWith("#") ? row : comments.uncomment(row);
+        for (String splitting = separatorsIn(bare); !splitting.isEmpty(); splitting = splitting.substring(1)) {
+            Optional<Heading> heading = heading(bare, cells(splitting.charAt(0)));
+            if (heading.isPresent()) {
+                return heading;
+            }
+        }
+        return heading(bare, oneColumn());
+    }
+
+    private Optional<Heading> heading(String row, Cells cells) {
+        List<String> names = cells.of(row);
+        long wanted = SAME_NAME.key(column);
+        int[] matches = IntStream.range(0, names.size())
+                .filter(i -> SAME_NAME.key(names.get(i)) == wanted)
+                .toArray();
+        if (matches.length > 1) {
+            throw new IllegalArgumentException("several columns are named '" + column + "'; give --column a number");
+        }
+        return matches.length == 0 ? Optional.empty() : Optional.of(new Heading(cells, names, matches[0]));
+    }
+
+    boolean isWideHeader(String row) {
+        return heading(row).filter(Heading::isWide).isPresent();
+    }
+
+    String noHeader() {
+        return "no header has a column named '" + column + "'; give another --column"
+                + (separators.length() > 1 ? " or a --separator" : "") + ", or --lines for whole lines";
+    }
+}
