@@ -29,9 +29,18 @@ public interface BloomShards extends Serializable {
     void hash(long key, long[] hashes);
 
     /**
+     * Turns text, prepared by the filter's {@link KeyRecipe}, into its hashes.
+     *
+     * @param text the key as text
+     * @param hashes receives {@link #hashesPerKey()} of them
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
+    void hash(String text, long[] hashes);
+
+    /**
      * {@return the shard that a hash goes to, from 0}
      *
-     * @param hash a hash from {@link #hash}
+     * @param hash a hash from {@link #hash(long, long[])}
      */
     int shardOf(long hash);
 

@@ -24,4 +24,13 @@ public interface CountingBloomFilter extends RemovableFilter, MergeableFilter {
      * @return a number that is never too low, except that 15 stands for 15 or more
      */
     int estimateCount(long key);
+
+    /**
+     * Does the same as {@link #estimateCount(long)} for text, prepared by the filter's {@link KeyRecipe}.
+     *
+     * @param text the key as text
+     * @return at least the text's adds less its removes, up to 15
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
+    int estimateCount(String text);
 }

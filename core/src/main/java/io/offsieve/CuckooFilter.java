@@ -23,4 +23,13 @@ public interface CuckooFilter extends RemovableFilter {
      * @return false if there is no room, in which case the key was not added
      */
     boolean tryAdd(long key);
+
+    /**
+     * Does the same as {@link #tryAdd(long)} for text, prepared by the filter's {@link KeyRecipe}.
+     *
+     * @param text the key as text
+     * @return false if there is no room, in which case the text was not added
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
+    boolean tryAdd(String text);
 }

@@ -1,19 +1,35 @@
 package io.offsieve;
 
-import io.offsieve.internal.key.PreparedText;
+import com.dynatrace.hash4j.hashing.ByteAccess;
 import io.offsieve.internal.key.Utf8Buffer;
+import io.offsieve.internal.key.Utf8Reader;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import java.util.UUID;
 
 /**
- * Digests under a secret, for keys that an outsider chooses: without the secret, nobody can craft false positives
- * or collisions. The function is SipHash-2-4 (Aumasson and Bernstein, 2012). Filters never store the secret.
- * Instances are thread-safe.
+ * Turns any key into a {@code long} under a secret. Use it in place of {@link Keys} where an outsider chooses the keys:
+ * without the secret, nobody can craft false positives or collisions. The function is SipHash-2-4 (Aumasson and
+ * Bernstein, 2012). Filters never store the secret.
+ *
+ * <p>Equal bytes give equal digests from every source, and text equals its UTF-8 bytes. No method moves a buffer's
+ * position or allocates. Instances are immutable and thread-safe.
+ *
+ * {@snippet :
+ * byte[] secret = new byte[16];
+ * new java.security.SecureRandom().nextBytes(secret);
+ * KeyedDigest digest = KeyedDigest.withSecret(secret);
+ * assert digest.utf8("ORD-1") == digest.of(new byte[] {'O', 'R', 'D', '-', '1'});
+ * }
  */
 public final class KeyedDigest {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private static final ByteAccess<byte[]> ARRAY = ByteAccess.forByteArray();
 
     private final long secretLow;
     private final long secretHigh;
@@ -27,10 +43,10 @@ public final class KeyedDigest {
     }
 
     /**
-     * Takes 16 random bytes, which every writer and reader of a filter must share.
+     * {@return the digest function for a secret}
      *
-     * @param secret the 16 bytes
-     * @return the digest
+     * @param secret 16 random bytes, which every writer and reader of a filter must share
+     * @throws IllegalArgumentException if it has another length
      */
     public static KeyedDigest withSecret(byte[] secret) {
         return new KeyedDigest(secret);
@@ -49,14 +65,52 @@ public final class KeyedDigest {
     }
 
     /**
-     * Digests text, as its UTF-8 bytes. Only text of over 768 characters allocates.
+     * Digests an ordered pair, as its 16 little-endian bytes.
+     *
+     * @param first the first number
+     * @param second the second number
+     * @return the digest
+     */
+    public long of(long first, long second) {
+        byte[] bytes = Utf8Buffer.ofThisThread().bytes();
+        LONGS.set(bytes, 0, first);
+        LONGS.set(bytes, Long.BYTES, second);
+        return of(bytes, 0, 2 * Long.BYTES);
+    }
+
+    /**
+     * Digests a UUID, as its 16 bytes in their standard order.
+     *
+     * @param id the UUID
+     * @return the digest
+     */
+    public long of(UUID id) {
+        return of(Long.reverseBytes(id.getMostSignificantBits()), Long.reverseBytes(id.getLeastSignificantBits()));
+    }
+
+    /**
+     * Digests text, as its UTF-8 bytes. A thread's first call sets up a 4 KB buffer.
      *
      * @param text the text
      * @return the digest
      */
     public long utf8(String text) {
-        PreparedText utf8 = Utf8Buffer.utf8(text);
-        return of(utf8.bytes(), 0, utf8.length());
+        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
+        if (text.length() <= Utf8Buffer.MAX_CHARS) {
+            return of(buffer.bytes(), 0, buffer.encode(text));
+        }
+        Utf8Reader reader = buffer.reader();
+        return of(text, 0, reader.start(text), reader);
+    }
+
+    /**
+     * Digests a whole array.
+     *
+     * @param bytes holds the key
+     * @return the digest
+     */
+    public long of(byte[] bytes) {
+        return of(bytes, 0, bytes.length);
     }
 
     /**
@@ -66,18 +120,85 @@ public final class KeyedDigest {
      * @param offset where the key's bytes start
      * @param length how many bytes the key has
      * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
      */
     public long of(byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
+        return of(bytes, offset, length, ARRAY);
+    }
+
+    /**
+     * Digests the bytes from a buffer's position to its limit.
+     *
+     * @param buffer holds the key
+     * @return the digest
+     */
+    public long of(ByteBuffer buffer) {
+        return of(buffer, buffer.position(), buffer.remaining());
+    }
+
+    /**
+     * Digests {@code length} bytes from an absolute index.
+     *
+     * @param buffer holds the key
+     * @param index where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
+    public long of(ByteBuffer buffer, int index, int length) {
+        Objects.checkFromIndexSize(index, length, buffer.limit());
+        return of(
+                buffer,
+                index,
+                length,
+                buffer.order().equals(ByteOrder.BIG_ENDIAN) ? Keys.BIG_ENDIAN : Keys.LITTLE_ENDIAN);
+    }
+
+    /**
+     * Digests a whole segment.
+     *
+     * @param segment holds the key
+     * @return the digest
+     */
+    public long of(MemorySegment segment) {
+        return of(segment, 0, segment.byteSize());
+    }
+
+    /**
+     * Digests part of a segment.
+     *
+     * @param segment holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
+    public long of(MemorySegment segment, long offset, long length) {
+        Objects.checkFromIndexSize(offset, length, segment.byteSize());
+        return of(segment, offset, length, Keys.SEGMENT);
+    }
+
+    /**
+     * Digests part of any other byte source, through hash4j's reader for it. The caller checks the bounds.
+     *
+     * @param <T> the type of the source
+     * @param source holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @param access reads the source in little-endian order
+     * @return the digest
+     */
+    public <T> long of(T source, long offset, long length, ByteAccess<T> access) {
         long v0 = secretLow ^ 0x736f6d6570736575L;
         long v1 = secretHigh ^ 0x646f72616e646f6dL;
         long v2 = secretLow ^ 0x6c7967656e657261L;
         long v3 = secretHigh ^ 0x7465646279746573L;
-        int words = length / Long.BYTES + 1;
-        // The turn after the last word is the finalisation.
-        for (int turn = 0; turn <= words; turn++) {
-            boolean finishing = turn == words;
-            long word = finishing ? 0 : word(bytes, offset, length, turn * Long.BYTES);
+        long words = length / Long.BYTES + 1;
+        // One more step after the last word is the finalisation, which has more rounds.
+        for (long step = 0; step <= words; step++) {
+            boolean finishing = step == words;
+            long word = finishing ? 0 : word(source, offset, length, step * Long.BYTES, access);
             v3 ^= word;
             v2 ^= finishing ? 0xFF : 0;
             for (int round = finishing ? 4 : 2; round > 0; round--) {
@@ -96,13 +217,14 @@ public final class KeyedDigest {
         return v0 ^ v1 ^ v2 ^ v3;
     }
 
-    private static long word(byte[] bytes, int offset, int length, int at) {
+    /** Returns the input word that starts {@code at} bytes in. The last one is short, and ends with the length. */
+    private static <T> long word(T source, long offset, long length, long at, ByteAccess<T> access) {
         if (length - at >= Long.BYTES) {
-            return (long) LONGS.get(bytes, offset + at);
+            return access.getLong(source, offset + at);
         }
-        long word = (long) length << 56;
-        for (int i = at; i < length; i++) {
-            word |= (bytes[offset + i] & 0xFFL) << (8 * (i - at));
+        long word = length << 56;
+        for (long i = at; i < length; i++) {
+            word |= (access.getByte(source, offset + i) & 0xFFL) << (Byte.SIZE * (i - at));
         }
         return word;
     }

@@ -26,9 +26,9 @@ import java.util.UUID;
  */
 public final class Keys {
     private static final Hasher64 HASHER = Hashing.rapidhashV3();
-    private static final ByteAccess<ByteBuffer> LITTLE_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.LITTLE_ENDIAN);
-    private static final ByteAccess<ByteBuffer> BIG_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.BIG_ENDIAN);
-    private static final ByteAccess<MemorySegment> SEGMENT = new SegmentAccess();
+    static final ByteAccess<ByteBuffer> LITTLE_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.LITTLE_ENDIAN);
+    static final ByteAccess<ByteBuffer> BIG_ENDIAN = ByteAccess.forByteBuffer(ByteOrder.BIG_ENDIAN);
+    static final ByteAccess<MemorySegment> SEGMENT = new SegmentAccess();
 
     private Keys() {}
 

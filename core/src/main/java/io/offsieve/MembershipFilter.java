@@ -3,6 +3,7 @@ package io.offsieve;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
+import java.time.Duration;
 
 /**
  * A set that may wrongly answer "present", at a known rate, and never wrongly answers "absent".
@@ -72,6 +73,12 @@ public interface MembershipFilter extends AutoCloseable {
      * @throws FilterFileException if the file has been cut short
      */
     FilterStats computeStats();
+
+    /**
+     * {@return the time since a sealed file was written, or since a writable one was created} A filter that is not in a
+     * file counts from its opening. The time comes from the file system, so a copy of a file may have another age.
+     */
+    Duration age();
 
     /**
      * Writes a sealed snapshot, which holds every key whose add returned before this call began. Writers may keep

@@ -33,4 +33,22 @@ public interface QuotientFilter extends RemovableFilter, MergeableFilter {
      *     format 1 has lost it
      */
     long count(long key);
+
+    /**
+     * Does the same as {@link #tryAdd(long)} for text, prepared by the filter's {@link KeyRecipe}.
+     *
+     * @param text the key as text
+     * @return false if there is no room, in which case the text was not added
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
+    boolean tryAdd(String text);
+
+    /**
+     * Does the same as {@link #count(long)} for text, prepared by the filter's {@link KeyRecipe}.
+     *
+     * @param text the key as text
+     * @return the text's adds less its removes
+     * @throws IllegalArgumentException if the text is not of the recipe's form
+     */
+    long count(String text);
 }

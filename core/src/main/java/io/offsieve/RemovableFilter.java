@@ -36,4 +36,16 @@ public interface RemovableFilter extends MutableFilter {
      * @throws IndexOutOfBoundsException if the range lies outside the array
      */
     int removeAll(long[] keys, int offset, int count);
+
+    /**
+     * Takes back one add of each of {@code count} texts, each prepared as by {@link #remove(String)}.
+     *
+     * @param texts holds the texts
+     * @param offset the index of the first one
+     * @param count how many there are
+     * @return how many of them read as present
+     * @throws IndexOutOfBoundsException if the range lies outside the array
+     * @throws IllegalArgumentException if a text is not of the recipe's form; only some of those before it were removed
+     */
+    int removeAll(String[] texts, int offset, int count);
 }

@@ -27,4 +27,10 @@ public interface WritableFilter extends MembershipFilter {
      * @throws FilterFileException if the file cannot be written, or has been deleted or replaced
      */
     void force();
+
+    /**
+     * {@return how many adds or grants this handle has refused for lack of room since it was opened} A refused batch
+     * counts once. Other handles and processes keep their own counts.
+     */
+    long refusedAdds();
 }

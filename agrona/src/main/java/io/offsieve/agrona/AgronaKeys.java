@@ -1,6 +1,7 @@
 package io.offsieve.agrona;
 
 import com.dynatrace.hash4j.hashing.ByteAccess;
+import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -49,5 +50,20 @@ public final class AgronaKeys {
     public static long of(DirectBuffer buffer, int index, int length) {
         Objects.checkFromIndexSize(index, length, buffer.capacity());
         return Keys.of(buffer, index, length, ACCESS);
+    }
+
+    /**
+     * Digests a slice under a secret; equal to {@link KeyedDigest#of(byte[])} of the same bytes.
+     *
+     * @param digest holds the secret
+     * @param buffer holds the key
+     * @param index where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
+    public static long of(KeyedDigest digest, DirectBuffer buffer, int index, int length) {
+        Objects.checkFromIndexSize(index, length, buffer.capacity());
+        return digest.of(buffer, index, length, ACCESS);
     }
 }

@@ -68,9 +68,12 @@ public final class FilterAgent implements Agent, AutoCloseable {
     }
 
     /**
-     * Keeps four counters up to date: {@code name} followed by "fill ppm", "estimated keys", "false positives ppb" and
-     * "saturated". A {@link CountersManager} is not thread-safe, so the agent's duty cycle never uses it. Call this
-     * method, which allocates the counters, and {@link #close()}, which frees them, on the thread that owns the manager.
+     * Keeps eight counters up to date. Their labels are {@code name} followed by "fill ppm", "estimated keys", "false
+     * positives ppb", "saturated", "utilisation ppm", "bytes", "age ms" and "refusals". The last counts the adds that
+     * this handle refused for lack of room.
+     *
+     * <p>A {@link CountersManager} is not thread-safe, so the agent's duty cycle never uses it. Call this method, which
+     * allocates the counters, and {@link #close()}, which frees them, on the thread that owns the manager.
      *
      * @param filter the filter to look after
      * @param counters the manager that allocates the counters
@@ -79,12 +82,12 @@ public final class FilterAgent implements Agent, AutoCloseable {
      * @param interval the time between two runs of the task
      * @return the agent
      * @throws IllegalArgumentException if the interval is under 1 ms
-     * @throws IllegalStateException if the manager has no room for four counters
+     * @throws IllegalStateException if the manager has no room for eight counters
      */
     public static FilterAgent counting(
             MembershipFilter filter, CountersManager counters, String name, EpochClock clock, Duration interval) {
         long intervalMillis = millis(interval);
-        StatsCounters stats = new StatsCounters(counters, name);
+        StatsCounters stats = new StatsCounters(filter, counters, name);
         return new FilterAgent(
                 "offsieve-counters", clock, intervalMillis, () -> stats.publish(filter.computeStats()), stats::free);
     }

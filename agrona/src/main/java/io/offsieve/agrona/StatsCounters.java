@@ -1,6 +1,8 @@
 package io.offsieve.agrona;
 
 import io.offsieve.FilterStats;
+import io.offsieve.MembershipFilter;
+import io.offsieve.WritableFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -16,7 +18,7 @@ final class StatsCounters {
 
     private final List<Statistic> statistics = new ArrayList<>();
 
-    StatsCounters(CountersManager manager, String name) {
+    StatsCounters(MembershipFilter filter, CountersManager manager, String name) {
         try {
             add(manager.newCounter(name + " fill ppm"), stats -> Math.round(stats.fill() * 1e6));
             add(manager.newCounter(name + " estimated keys"), FilterStats::estimatedKeys);
@@ -24,6 +26,12 @@ final class StatsCounters {
                     manager.newCounter(name + " false positives ppb"),
                     stats -> Math.round(stats.falsePositiveRate() * 1e9));
             add(manager.newCounter(name + " saturated"), stats -> stats.saturated() ? 1 : 0);
+            add(manager.newCounter(name + " utilisation ppm"), stats -> Math.round(stats.utilisation() * 1e6));
+            add(manager.newCounter(name + " bytes"), _ -> filter.info().bytes());
+            add(manager.newCounter(name + " age ms"), _ -> filter.age().toMillis());
+            add(
+                    manager.newCounter(name + " refusals"),
+                    _ -> filter instanceof WritableFilter writable ? writable.refusedAdds() : 0);
         } catch (RuntimeException e) {
             free();
             throw e;

@@ -1,6 +1,7 @@
 package io.offsieve.chronicle;
 
 import com.dynatrace.hash4j.hashing.ByteAccess;
+import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -59,7 +60,37 @@ public final class ChronicleKeys {
      * @throws IndexOutOfBoundsException if the range lies outside the source
      */
     public static long of(BytesStore<?, ?> bytes, long offset, long length) {
-        Objects.checkFromIndexSize(offset - bytes.start(), length, bytes.readLimit() - bytes.start());
+        requireWithin(bytes, offset, length);
         return Keys.of(bytes, offset, length, ACCESS);
+    }
+
+    /**
+     * Digests the bytes from the read position to the read limit, under a secret.
+     *
+     * @param digest holds the secret
+     * @param bytes holds the key
+     * @return the digest
+     */
+    public static long of(KeyedDigest digest, BytesStore<?, ?> bytes) {
+        return of(digest, bytes, bytes.readPosition(), bytes.readRemaining());
+    }
+
+    /**
+     * Digests {@code length} bytes from an offset, under a secret.
+     *
+     * @param digest holds the secret
+     * @param bytes holds the key
+     * @param offset where the key's bytes start
+     * @param length how many bytes the key has
+     * @return the digest
+     * @throws IndexOutOfBoundsException if the range lies outside the source
+     */
+    public static long of(KeyedDigest digest, BytesStore<?, ?> bytes, long offset, long length) {
+        requireWithin(bytes, offset, length);
+        return digest.of(bytes, offset, length, ACCESS);
+    }
+
+    private static void requireWithin(BytesStore<?, ?> bytes, long offset, long length) {
+        Objects.checkFromIndexSize(offset - bytes.start(), length, bytes.readLimit() - bytes.start());
     }
 }

@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Creates and opens filters that any number of threads and processes may use at once.
@@ -234,6 +235,34 @@ public final class Filters {
             keys.sequential().forEach(builder::add);
             return builder.build();
         }
+    }
+
+    /**
+     * Builds a sealed filter from texts, each prepared by the spec's recipe. They may repeat.
+     *
+     * @param spec describes the filter
+     * @param texts all members
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws IllegalArgumentException if a text is not of the recipe's form
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
+    public static MembershipFilter build(BuildSpec spec, String[] texts, Storage storage) {
+        return build(spec, Arrays.stream(texts), storage);
+    }
+
+    /**
+     * Builds a sealed filter from a stream of texts, each prepared by the spec's recipe. They may repeat.
+     *
+     * @param spec describes the filter
+     * @param texts all members
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws IllegalArgumentException if a text is not of the recipe's form
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
+    public static MembershipFilter build(BuildSpec spec, Stream<String> texts, Storage storage) {
+        return build(spec, texts.mapToLong(spec.recipe()::key), storage);
     }
 
     /**

@@ -324,6 +324,12 @@ public final class ReloadingFilter implements MembershipFilter {
         return current.info();
     }
 
+    /** Returns the age of the file in service, which tells how stale the list is. */
+    @Override
+    public Duration age() {
+        return current.age();
+    }
+
     @Override
     public synchronized FilterStats computeStats() {
         return current.computeStats();

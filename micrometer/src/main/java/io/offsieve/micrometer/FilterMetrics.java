@@ -8,20 +8,27 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
+import io.offsieve.WritableFilter;
 import io.offsieve.concurrent.ReloadingFilter;
 import java.time.Duration;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A filter's gauges, tagged {@code filter=name}: {@code offsieve.fill}, {@code offsieve.keys},
- * {@code offsieve.false.positive.rate} and {@code offsieve.saturated}; and for a {@link ReloadingFilter} the counters
- * {@code offsieve.reloads} and {@code offsieve.reload.refusals}.
+ * A filter's meters, tagged {@code filter=name}. Instances are thread-safe.
  *
- * <p>The filter's own calls are not touched. The thread that reads the gauges scans the table, once for all four.
- * They read NaN from the first scan after the filter is closed. Binding replaces the meters of any earlier filter of
- * the same name, so bind again after reopening; the counters then start from zero. Instances are thread-safe.
+ * <ul>
+ *   <li>From {@link FilterStats} come the gauges {@code offsieve.utilisation}, {@code offsieve.fill},
+ *       {@code offsieve.keys}, {@code offsieve.false.positive.rate} and {@code offsieve.saturated}. The thread that
+ *       reads them scans the table, once for all five. They read NaN from the first scan after the filter is closed.
+ *   <li>The gauges {@code offsieve.bytes}, {@code offsieve.age.seconds} and {@code offsieve.refusals} need no scan. They
+ *       give the size, the {@link MembershipFilter#age() age} and the {@link WritableFilter#refusedAdds() refused adds}.
+ *   <li>A {@link ReloadingFilter} also has the counters {@code offsieve.reloads} and {@code offsieve.reload.refusals}.
+ * </ul>
+ *
+ * <p>The meters add no work to the filter's own calls. Binding replaces the meters of any earlier filter of the same
+ * name, so bind again after reopening; the counts then start from zero.
  *
  * {@snippet :
  * var registry = new io.micrometer.core.instrument.simple.SimpleMeterRegistry();
@@ -63,15 +70,22 @@ public final class FilterMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        gauge(registry, "offsieve.fill", FilterStats::fill);
-        gauge(registry, "offsieve.keys", scanned -> (double) scanned.estimatedKeys());
-        gauge(registry, "offsieve.false.positive.rate", FilterStats::falsePositiveRate);
-        gauge(registry, "offsieve.saturated", scanned -> scanned.saturated() ? 1 : 0);
+        gauge(registry, "offsieve.utilisation", () -> scanned().utilisation());
+        gauge(registry, "offsieve.fill", () -> scanned().fill());
+        gauge(registry, "offsieve.keys", () -> scanned().estimatedKeys());
+        gauge(registry, "offsieve.false.positive.rate", () -> scanned().falsePositiveRate());
+        gauge(registry, "offsieve.saturated", () -> scanned().saturated() ? 1 : 0);
+        gauge(registry, "offsieve.bytes", () -> filter.info().bytes());
+        gauge(registry, "offsieve.age.seconds", () -> filter.age().toMillis() / 1e3);
+        gauge(
+                registry,
+                "offsieve.refusals",
+                () -> filter instanceof WritableFilter writable ? writable.refusedAdds() : 0);
         counter(registry, "offsieve.reloads", ReloadingFilter::reloads);
         counter(registry, "offsieve.reload.refusals", ReloadingFilter::refusals);
     }
 
-    private void gauge(MeterRegistry registry, String name, ToDoubleFunction<FilterStats> value) {
+    private void gauge(MeterRegistry registry, String name, Supplier<Number> value) {
         removeEarlier(registry, name, Meter.Type.GAUGE);
         Gauge.builder(name, () -> read(value)).tags(tags).register(registry);
     }
@@ -90,15 +104,19 @@ public final class FilterMetrics implements MeterBinder {
         registry.removeByPreFilterId(new Meter.Id(name, tags, null, null, type));
     }
 
-    private synchronized double read(ToDoubleFunction<FilterStats> value) {
+    private static Number read(Supplier<Number> value) {
         try {
-            if (stats == null || System.nanoTime() - scannedAt >= maxAge.toNanos()) {
-                stats = filter.computeStats();
-                scannedAt = System.nanoTime();
-            }
-            return value.applyAsDouble(stats);
+            return value.get();
         } catch (IllegalStateException closed) {
             return Double.NaN;
         }
+    }
+
+    private synchronized FilterStats scanned() {
+        if (stats == null || System.nanoTime() - scannedAt >= maxAge.toNanos()) {
+            stats = filter.computeStats();
+            scannedAt = System.nanoTime();
+        }
+        return stats;
     }
 }

@@ -19,8 +19,10 @@ import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 
 /**
@@ -36,11 +38,14 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[4 * CHUNK]);
     private static final long CACHE_BYTES = 1 << 21;
+    private static final double SATURATED_RATE_FACTOR = 1.1;
 
     protected final StoredFilter stored;
     protected final Words words;
     protected final KeyRecipe recipe;
     private final long salt;
+    private final Instant openedAt = Instant.now();
+    private final AtomicLong refusedAdds = new AtomicLong();
 
     protected AbstractFilter(StoredFilter stored) {
         this.stored = stored;
@@ -194,7 +199,27 @@ public abstract class AbstractFilter implements MembershipFilter {
                 header.geometry().toString());
     }
 
+    @Override
+    public final Duration age() {
+        Instant start = stored.region().fileTime(stored.header().sealed()).orElse(openedAt);
+        Duration age = Duration.between(start, Instant.now());
+        // The file may come from a machine whose clock is ahead.
+        return age.isNegative() ? Duration.ZERO : age;
+    }
+
+    public final long refusedAdds() {
+        return refusedAdds.get();
+    }
+
+    /** Counts an add that found no room, and returns false as its outcome. */
+    protected final boolean refuse() {
+        refusedAdds.incrementAndGet();
+        return false;
+    }
+
+    /** Counts an add that found no room, and returns the exception that reports it. */
     protected final FilterFullException full(int handled, int results) {
+        refuse();
         Request request = stored.request();
         return new FilterFullException(
                 "the " + request.kind() + " filter is full; it was sized for " + request.keys() + " keys",
@@ -202,13 +227,26 @@ public abstract class AbstractFilter implements MembershipFilter {
                 results);
     }
 
-    protected final FilterStats stats(double fill, double keys, double tableRate, boolean crowded) {
+    /** Returns an amount as a share of the capacity. A filter that was built from no keys has no room at all. */
+    protected final double shareOfCapacity(double used) {
+        long capacity = stored.request().keys();
+        return capacity == 0 ? 1 : used / capacity;
+    }
+
+    /**
+     * Completes what a scan of the table found.
+     *
+     * @param tableRate the table's own rate, to which colliding digests add
+     * @param crowded whether the table's slots are about to run out
+     */
+    protected final FilterStats stats(double fill, double keys, double tableRate, boolean crowded, double utilisation) {
         double rate = Math.min(1, tableRate + Mix.digestFloor(Math.round(keys)));
         return new FilterStats(
                 fill,
                 Math.round(keys),
                 rate,
-                crowded || rate > 1.1 * stored.request().rate());
+                crowded || rate > SATURATED_RATE_FACTOR * stored.request().rate(),
+                utilisation);
     }
 
     /** Returns {@code other} if its table means the same as this one's, and otherwise names what differs. */

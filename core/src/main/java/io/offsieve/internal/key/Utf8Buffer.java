@@ -30,6 +30,7 @@ public final class Utf8Buffer {
     private final ByteBuffer target = ByteBuffer.wrap(bytes);
     // Replacing makes a lone surrogate '?', as String.getBytes does.
     private final CharsetEncoder encoder = UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
+    private final Utf8Reader reader = new Utf8Reader(this);
     private @Nullable HashStream64 stream;
 
     private Utf8Buffer() {}
@@ -40,6 +41,10 @@ public final class Utf8Buffer {
 
     public byte[] bytes() {
         return bytes;
+    }
+
+    public Utf8Reader reader() {
+        return reader;
     }
 
     PreparedText own() {
@@ -74,13 +79,16 @@ public final class Utf8Buffer {
         }
         stream.reset();
         for (int from = 0, to; from < text.length(); from = to) {
-            to = from + Math.min(MAX_CHARS, text.length() - from);
-            if (to < text.length() && Character.isHighSurrogate(text.charAt(to - 1))) {
-                to--;
-            }
+            to = pieceEnd(text, from);
             stream.putBytes(bytes, 0, encode(text, from, to));
         }
         return stream.getAsLong();
+    }
+
+    /** Returns where the next piece that fits the buffer ends. A piece never splits a surrogate pair. */
+    static int pieceEnd(String text, int from) {
+        int to = from + Math.min(MAX_CHARS, text.length() - from);
+        return to < text.length() && Character.isHighSurrogate(text.charAt(to - 1)) ? to - 1 : to;
     }
 
     public static boolean isAscii(byte[] text, int offset, int length) {
@@ -114,7 +122,7 @@ public final class Utf8Buffer {
         return true;
     }
 
-    private int encode(String text, int from, int to) {
+    int encode(String text, int from, int to) {
         text.getChars(from, to, source.array(), 0);
         encoder.encode(source.clear().limit(to - from), target.clear(), true);
         return target.position();

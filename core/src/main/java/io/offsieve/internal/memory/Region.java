@@ -1,6 +1,8 @@
 package io.offsieve.internal.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.time.Instant;
+import java.util.Optional;
 
 /** The bytes of one open filter. Nothing here is on a hot path. */
 public interface Region extends AutoCloseable {
@@ -51,6 +53,11 @@ public interface Region extends AutoCloseable {
     /** Returns false only if the writer will certainly never write again. */
     default boolean isAlive(long writerId) {
         return writerId != ABANDONED;
+    }
+
+    /** Returns when a sealed file was written or an unsealed one created, or nothing if there is no file. */
+    default Optional<Instant> fileTime(boolean sealed) {
+        return Optional.empty();
     }
 
     default void force() {}

@@ -78,7 +78,7 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     public FilterStats computeStats() {
         beginScan();
         BloomScan scan = table.scan();
-        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1);
+        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(scan.keys()));
     }
 
     private static final class Unaligned extends BlockedBloom {

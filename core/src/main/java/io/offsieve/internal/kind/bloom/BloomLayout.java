@@ -136,6 +136,10 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         return Placement.row(bits, spacing);
     }
 
+    public int cellsPerKey() {
+        return linesPerKey * words * bits;
+    }
+
     public boolean isPair() {
         return linesPerKey == 1 && words == 2;
     }

@@ -35,10 +35,10 @@ public record BloomScan(double fill, double keys, double rate) {
             passingLines += line;
         }
         double cells = layout.lines() * 512.0;
-        double cellsPerKey = (double) layout.linesPerKey() * layout.words() * layout.bits();
+
         return new BloomScan(
                 set / cells,
-                Math.log(cells / Math.max(1, cells - set)) * cells / cellsPerKey,
+                Math.log(cells / Math.max(1, cells - set)) * cells / layout.cellsPerKey(),
                 Math.pow(passingLines / layout.lines(), layout.linesPerKey()));
     }
 }

@@ -1,6 +1,7 @@
 package io.offsieve.internal.kind.bloom;
 
 import io.offsieve.BloomShards;
+import io.offsieve.KeyRecipe;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.memory.Access;
@@ -27,11 +28,13 @@ public final class ShardedTable implements BloomShards {
     private static final int MAX_SHARD_BITS = Integer.numberOfTrailingZeros(MAX_BYTES);
 
     private final BloomLayout layout;
+    private final KeyRecipe recipe;
     private final long salt;
     private final int shardBits;
 
     private ShardedTable(Header header, int wanted) {
         this.layout = (BloomLayout) header.geometry();
+        this.recipe = header.request().metadata().recipe();
         this.salt = Mix.next(header.request().seed());
         long bytesEach = layout.bodyBytes() / Limits.require("shards", wanted, 1, Integer.MAX_VALUE);
         this.shardBits = Math.clamp(63 - Long.numberOfLeadingZeros(bytesEach), MIN_SHARD_BITS, MAX_SHARD_BITS);
@@ -78,6 +81,11 @@ public final class ShardedTable implements BloomShards {
         for (int i = 1; i < layout.linesPerKey(); i++) {
             hashes[i] = Mix.next(hashes[i - 1]);
         }
+    }
+
+    @Override
+    public void hash(String text, long[] hashes) {
+        hash(recipe.key(text), hashes);
     }
 
     @Override

@@ -87,12 +87,23 @@ final class CounterWord {
         if (isTotal(word)) {
             return Long.compress(word, PAYLOAD) >>> 1;
         }
-        long rests = rests(word);
-        long total = isWide(word) ? base(word) * Long.bitCount(hot(word)) : 0;
-        for (; rests != 0; rests >>>= 4) {
-            total += rests & MAX_PLAIN;
+        long bases = isWide(word) ? base(word) * Long.bitCount(hot(word)) : 0;
+        return Math.min(bases + sumOfPlain(rests(word)), UNKNOWN_TOTAL);
+    }
+
+    /** Returns the sum of the counters, or if that has been lost, the least that it can have been. */
+    static long knownTotal(long word) {
+        long total = total(word);
+        return total == UNKNOWN_TOTAL ? MAX_PLAIN : total;
+    }
+
+    /** Returns the sum of sixteen 4-bit counters. */
+    static long sumOfPlain(long counters) {
+        long sum = 0;
+        for (int bit = 0; bit < 4; bit++) {
+            sum += (long) Long.bitCount(counters & UNITS << bit) << bit;
         }
-        return Math.min(total, UNKNOWN_TOTAL);
+        return sum;
     }
 
     /** Returns 4 bits per counter, with 15 for a count that may be higher. That is a word of format 1. */

@@ -73,12 +73,21 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public boolean remove(long key) {
         words.beginWrite();
-        long hash = hash(key);
+        return removeHash(hash(key));
+    }
+
+    @Override
+    protected boolean removeHash(long hash) {
         if (missing(hash) != 0) {
             return false;
         }
         change(hash, -1);
         return true;
+    }
+
+    @Override
+    public int estimateCount(String text) {
+        return estimateCount(recipe.key(text));
     }
 
     @Override
@@ -308,6 +317,16 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     public FilterStats computeStats() {
         beginScan();
         BloomScan scan = BloomScan.of(layout, this::bloomWord);
-        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1);
+        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(adds()));
+    }
+
+    /** Every add raises the same number of counters, so their sum tells the adds that have not been removed. */
+    private double adds() {
+        double sum = 0;
+        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
+            long word = words.get(offset);
+            sum += (double) (clamps ? CounterWord.sumOfPlain(word) : CounterWord.knownTotal(word));
+        }
+        return sum / layout.cellsPerKey();
     }
 }

@@ -35,14 +35,20 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     }
 
     @Override
+    public boolean tryAdd(String text) {
+        return tryAdd(recipe.key(text));
+    }
+
+    @Override
     public boolean tryAdd(long key) {
         words.beginWrite();
-        return table.tryAdd(hash(key));
+        return table.tryAdd(hash(key)) || refuse();
     }
 
     @Override
     public void add(long key) {
-        if (!tryAdd(key)) {
+        words.beginWrite();
+        if (!table.tryAdd(hash(key))) {
             throw full(0, 0);
         }
     }
@@ -50,7 +56,12 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     @Override
     public boolean remove(long key) {
         words.beginWrite();
-        return table.remove(hash(key));
+        return removeHash(hash(key));
+    }
+
+    @Override
+    protected boolean removeHash(long hash) {
+        return table.remove(hash);
     }
 
     @Override
@@ -97,6 +108,11 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
         beginScan();
         double fill = (double) table.usedSlots() / layout.buckets() / layout.slots();
         long keys = table.distinctEntries();
-        return stats(fill, (double) keys, layout.rate(keys), fill > layout.ratedLoad() + 0.01);
+        return stats(
+                fill,
+                (double) keys,
+                layout.rate(keys),
+                fill > layout.ratedLoad() + 0.01,
+                shareOfCapacity(table.totalWeight()));
     }
 }

@@ -323,6 +323,18 @@ final class CuckooTable {
         return left;
     }
 
+    /** Returns the adds that have not been removed. A pinned entry has lost its weight, and counts once. */
+    double totalWeight() {
+        double total = 0;
+        for (long bucket = 0; bucket < buckets; bucket++) {
+            long word = read(bucket);
+            for (int lane = 0; lane < codec.size(word); lane++) {
+                total += codec.isPinned(word) ? 1 : (double) codec.weight(word, lane);
+            }
+        }
+        return total;
+    }
+
     long usedSlots() {
         long used = 0;
         for (long bucket = 0; bucket < buckets; bucket++) {

@@ -31,6 +31,6 @@ final class Fuse extends AbstractFilter {
     public FilterStats computeStats() {
         beginScan();
         long keys = stored.request().keys();
-        return stats((double) keys / layout.partitions() / layout.cells(), (double) keys, layout.rate(keys), false);
+        return stats((double) keys / layout.partitions() / layout.cells(), (double) keys, layout.rate(keys), false, 1);
     }
 }

@@ -63,6 +63,6 @@ abstract class GrantFilter extends AbstractFilter {
         beginScan();
         long live = table.liveSlots();
         double fill = (double) live / GrantLayout.SLOTS / layout.buckets();
-        return stats(fill, (double) live, layout.rate(live), fill > CROWDED);
+        return stats(fill, (double) live, layout.rate(live), fill > CROWDED, shareOfCapacity((double) live));
     }
 }

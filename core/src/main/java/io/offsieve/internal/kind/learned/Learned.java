@@ -120,6 +120,6 @@ final class Learned extends AbstractFilter implements LearnedFilter {
     @Override
     public FilterStats computeStats() {
         beginScan();
-        return stats(1, (double) stored.request().keys(), layout.heldOutRate(), false);
+        return stats(1, (double) stored.request().keys(), layout.heldOutRate(), false, 1);
     }
 }

@@ -77,6 +77,11 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
     }
 
     @Override
+    public long count(String text) {
+        return count(recipe.key(text));
+    }
+
+    @Override
     public long count(long key) {
         return read(hash(key), true);
     }
@@ -116,20 +121,30 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
     }
 
     @Override
+    public boolean tryAdd(String text) {
+        return tryAdd(recipe.key(text));
+    }
+
+    @Override
     public boolean tryAdd(long key) {
-        return write(fingerprint(hash(key)), 1);
+        return write(fingerprint(hash(key)), 1) || refuse();
     }
 
     @Override
     public void add(long key) {
-        if (!tryAdd(key)) {
+        if (!write(fingerprint(hash(key)), 1)) {
             throw full(0, 0);
         }
     }
 
     @Override
     public boolean remove(long key) {
-        return write(fingerprint(hash(key)), -1);
+        return removeHash(hash(key));
+    }
+
+    @Override
+    protected boolean removeHash(long hash) {
+        return write(fingerprint(hash), -1);
     }
 
     private boolean write(long fingerprint, long delta) {
@@ -261,6 +276,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
                 Math.min(1, load),
                 (double) keysAndSlots[0],
                 layout.rate(keysAndSlots[0]),
-                load > QuotientLayout.RATED_LOAD + 0.01);
+                load > QuotientLayout.RATED_LOAD + 0.01,
+                shareOfCapacity((double) keysAndSlots[1]));
     }
 }

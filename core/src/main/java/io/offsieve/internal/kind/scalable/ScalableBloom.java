@@ -253,13 +253,16 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
         double bytes = 0;
         double keys = 0;
         double rate = 0;
-        for (BloomTable table : tables()) {
+        double capacity = 0;
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            BloomTable table = stage.table;
+            capacity += (double) stage.capacity;
             BloomScan scan = table.scan();
             setBytes += scan.fill() * table.words().bytes();
             bytes += table.words().bytes();
             keys += scan.keys();
             rate += (1 - rate) * scan.rate();
         }
-        return stats(setBytes / bytes, keys, rate, false);
+        return stats(setBytes / bytes, keys, rate, false, keys / capacity);
     }
 }

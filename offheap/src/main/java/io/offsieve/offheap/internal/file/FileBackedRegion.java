@@ -15,7 +15,9 @@ import io.offsieve.offheap.internal.lock.Writers;
 import io.offsieve.offheap.internal.memory.Arenas;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
@@ -159,6 +161,11 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
             reserveBlocks(mayHaveGrown ? Math.min(size(), file.size() - place.offset()) : bytes);
         }
         seat = writers.join(name(), file, access == Access.SINGLE_THREAD);
+    }
+
+    @Override
+    public final Optional<Instant> fileTime(boolean sealed) {
+        return Optional.of((sealed ? place.status().modified() : place.status().created()).toInstant());
     }
 
     @Override
