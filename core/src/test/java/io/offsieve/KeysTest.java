@@ -25,6 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeysTest {
+    private static final KeyedDigest KEYED = KeyedDigest.withSecret("sixteen bytes ok".getBytes(UTF_8));
+
     private static void checkEverySource(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         byte[] padded = new byte[bytes.length + 9];
@@ -43,6 +45,16 @@ class KeysTest {
                     Keys.of(MemorySegment.ofArray(padded), 3, bytes.length)
                 })
                 .containsOnly(Keys.of(bytes));
+        assertThat(new long[] {
+                    KEYED.utf8(text),
+                    KEYED.of(padded, 3, bytes.length),
+                    KEYED.of(direct),
+                    KEYED.of(direct.duplicate().order(ByteOrder.LITTLE_ENDIAN)),
+                    KEYED.of(heap, 2, bytes.length),
+                    KEYED.of(MemorySegment.ofBuffer(direct)),
+                    KEYED.of(MemorySegment.ofArray(padded), 3, bytes.length)
+                })
+                .containsOnly(KEYED.of(bytes));
         assertThat(direct.position()).isEqualTo(3);
     }
 
@@ -94,6 +106,10 @@ class KeysTest {
                         .putLong(first)
                         .putLong(second)
                         .array()));
+        assertThat(KEYED.of(new UUID(first, second)))
+                .isEqualTo(KEYED.of(Long.reverseBytes(first), Long.reverseBytes(second)))
+                .isEqualTo(KEYED.of(
+                        ByteBuffer.allocate(16).putLong(first).putLong(second).array()));
         assertThat(Keys.of(new UUID(first, second)))
                 .isEqualTo(Keys.of(
                         ByteBuffer.allocate(16).putLong(first).putLong(second).array()));

@@ -7,6 +7,7 @@ import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
+import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AgronaTest {
+    private static final KeyedDigest KEYED = KeyedDigest.withSecret(new byte[16]);
     private static final BloomSpec SPEC = BloomSpec.of(100, 0.001);
 
     private final CachedEpochClock clock = new CachedEpochClock();
@@ -42,6 +44,9 @@ class AgronaTest {
                 new ExpandableDirectByteBuffer())) {
             buffer.putBytes(3, key);
             assertThat(AgronaKeys.of(buffer, 3, key.length)).isEqualTo(Keys.of(key));
+            assertThat(AgronaKeys.of(KEYED, buffer, 3, key.length)).isEqualTo(KEYED.of(key));
+            assertThatThrownBy(() -> AgronaKeys.of(KEYED, buffer, 3, buffer.capacity()))
+                    .isInstanceOf(IndexOutOfBoundsException.class);
             assertThatThrownBy(() -> AgronaKeys.of(buffer, 3, buffer.capacity()))
                     .isInstanceOf(IndexOutOfBoundsException.class);
         }

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.SleepingMillisIdleStrategy;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -27,8 +32,8 @@ class FilterCountersTest {
     private final Set<Thread> freeingThreads = ConcurrentHashMap.newKeySet();
     private final CountersManager counters =
             new CountersManager(
-                    new UnsafeBuffer(ByteBuffer.allocateDirect(6 * CountersManager.METADATA_LENGTH)),
-                    new UnsafeBuffer(ByteBuffer.allocateDirect(6 * CountersManager.COUNTER_LENGTH))) {
+                    new UnsafeBuffer(ByteBuffer.allocateDirect(10 * CountersManager.METADATA_LENGTH)),
+                    new UnsafeBuffer(ByteBuffer.allocateDirect(10 * CountersManager.COUNTER_LENGTH))) {
                 @Override
                 public void free(int counterId) {
                     freeingThreads.add(Thread.currentThread());
@@ -75,10 +80,28 @@ class FilterCountersTest {
     void anAgentThatCannotBeMadeTakesNoCounter() {
         assertThatThrownBy(() -> FilterAgent.counting(filter, counters, "seen", () -> 0, Duration.ZERO))
                 .hasMessageContaining("interval");
-        assertThat(counters.available()).isEqualTo(6);
+        assertThat(counters.available()).isEqualTo(10);
         try (FilterAgent _ = counting()) {
             assertThatThrownBy(this::counting).isInstanceOf(IllegalStateException.class);
             assertThat(counters.available()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void countersWarnOfAFilterThatRunsOutOfRoom() {
+        try (CuckooFilter small = Filters.create(CuckooSpec.of(100, 1e-6), OffHeap.memory());
+                FilterAgent agent = FilterAgent.counting(small, counters, "small", () -> 0, Duration.ofSeconds(1))) {
+            long added = LongStream.range(0, 500).filter(small::tryAdd).count();
+            long earlier = small.age().toMillis();
+            agent.doWork();
+            Map<String, Long> values = new HashMap<>();
+            counters.forEach((value, _, label) -> values.put(label, value));
+            assertThat(values)
+                    .containsEntry("small utilisation ppm", added * 10_000)
+                    .containsEntry("small bytes", small.info().bytes())
+                    .containsEntry("small refusals", 500 - added);
+            assertThat(values.get("small age ms"))
+                    .isBetween(earlier, small.age().toMillis());
         }
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
+import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
@@ -45,6 +46,10 @@ class ChronicleTest {
             assertThat(ChronicleKeys.of(bytes))
                     .isEqualTo(ChronicleKeys.of(bytes.bytesStore(), 1, key.length))
                     .isEqualTo(Keys.of(key));
+            KeyedDigest keyed = KeyedDigest.withSecret(new byte[16]);
+            assertThat(ChronicleKeys.of(keyed, bytes)).isEqualTo(keyed.of(key));
+            assertThatThrownBy(() -> ChronicleKeys.of(keyed, bytes, 1, key.length + 1L))
+                    .isInstanceOf(IndexOutOfBoundsException.class);
             assertThat(bytes.readPosition()).isOne();
             assertThatThrownBy(() -> ChronicleKeys.of(bytes, 1, key.length + 1L))
                     .isInstanceOf(IndexOutOfBoundsException.class);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import io.offsieve.FilterStats;
 import io.offsieve.KeyRecipe;
+import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
@@ -235,6 +236,7 @@ class ContractTest {
         private static final ByteBuffer BUFFER = ByteBuffer.allocateDirect(40);
         private static final MemorySegment SEGMENT = MemorySegment.ofBuffer(BUFFER);
         private static final String[] TEXTS = {"plain", "ключ", "long".repeat(400)};
+        private static final KeyedDigest KEYED = KeyedDigest.withSecret(new byte[16]);
         private static final UUID ID = new UUID(1, 2);
 
         public static void main(String[] args) {
@@ -260,6 +262,9 @@ class ContractTest {
                 keys[i] = Keys.of(i, Keys.of(BYTES) ^ Keys.of(BUFFER) ^ Keys.of(SEGMENT) ^ Keys.of(ID));
                 Subject.add(filter, keys[i]);
                 filter.mightContain(TEXTS[i % TEXTS.length]);
+                filter.mightContain(KEYED.of(
+                        KEYED.of(BYTES) ^ KEYED.of(BUFFER) ^ KEYED.of(SEGMENT) ^ KEYED.of(ID),
+                        KEYED.utf8(TEXTS[i % TEXTS.length])));
             }
             filter.select(keys, 0, KEYS, hits);
             filter.select(TEXTS, 0, TEXTS.length, hits);
@@ -269,6 +274,7 @@ class ContractTest {
             if (filter instanceof RemovableFilter removable) {
                 removable.addAll(keys, 0, KEYS);
                 removable.removeAll(keys, 0, KEYS);
+                removable.removeAll(TEXTS, 0, TEXTS.length);
             }
         }
     }

@@ -20,9 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Compiles and runs every Java block of the manual. Each may use {@code path}, at which no file is yet. */
+/**
+ * Compiles and runs every Java block of the manual and every example in the Javadoc. Each may use {@code path}, at which
+ * no file is yet.
+ */
 class DocsTest {
     private static final Pattern BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
+    private static final Pattern SNIPPET = Pattern.compile("(?s)\\{@snippet :\n(.*?) \\* }\n(?: \\*\n| \\*/)");
     private static final String IMPORTS = Stream.of(
                     "io.offsieve",
                     "io.offsieve.concurrent",
@@ -52,8 +56,23 @@ class DocsTest {
         return blocks.stream().filter(block -> !block.contains("SparkFilters"));
     }
 
+    static List<String> snippets() throws IOException {
+        List<String> snippets = new ArrayList<>();
+        for (String module : List.of("core", "offheap", "concurrent", "agrona", "chronicle", "micrometer")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    SNIPPET.matcher(Files.readString(file))
+                            .results()
+                            .forEach(snippet -> snippets.add(snippet.group(1).replaceAll("(?m)^ \\*", "")));
+                }
+            }
+        }
+        assertThat(snippets).hasSizeGreaterThan(20);
+        return snippets;
+    }
+
     @ParameterizedTest(name = "block {index}")
-    @MethodSource("blocks")
+    @MethodSource({"blocks", "snippets"})
     void runsAndItsAssertionsHold(String block, @TempDir Path directory) throws Exception {
         Map<Boolean, String> parts = block.lines()
                 .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));

@@ -9,6 +9,8 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.offheap.OffHeap;
@@ -79,7 +81,7 @@ class FilterMetricsTest {
             }
             new FilterMetrics(source, "reopened", Duration.ZERO).bindTo(composite);
             assertThat(counters()).isEmpty();
-            assertThat(registry.getMeters()).hasSize(8).allMatch(meter -> !Double.isNaN(((Gauge) meter).value()));
+            assertThat(registry.getMeters()).hasSize(16).allMatch(meter -> !Double.isNaN(((Gauge) meter).value()));
         }
     }
 
@@ -87,5 +89,22 @@ class FilterMetricsTest {
         return registry.getMeters().stream()
                 .filter(FunctionCounter.class::isInstance)
                 .map(meter -> ((FunctionCounter) meter).count());
+    }
+
+    @Test
+    void gaugesWarnOfAFilterThatRunsOutOfRoom() {
+        try (CuckooFilter filter = Filters.create(CuckooSpec.of(1000, 1e-6), OffHeap.memory())) {
+            new FilterMetrics(filter, "small", Duration.ZERO).bindTo(registry);
+            LongStream.range(0, 800).forEach(filter::add);
+            assertThat(gauge("utilisation", "small")).isEqualTo(0.8);
+            assertThat(gauge("bytes", "small")).isEqualTo(filter.info().bytes());
+            long refused = LongStream.range(800, 2000)
+                    .filter(key -> !filter.tryAdd(key))
+                    .count();
+            assertThat(gauge("refusals", "small")).isPositive().isEqualTo(refused);
+            double earlier = filter.age().toMillis() / 1e3;
+            assertThat(gauge("age.seconds", "small"))
+                    .isBetween(earlier, filter.age().toMillis() / 1e3);
+        }
     }
 }

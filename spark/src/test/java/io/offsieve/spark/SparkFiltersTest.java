@@ -208,4 +208,17 @@ class SparkFiltersTest {
                 .filter(name -> name.endsWith(".osv"))
                 .collect(Collectors.toCollection(HashSet::new));
     }
+
+    @Test
+    void theJavadocExampleRuns() throws IOException {
+        Path path = directory.resolve("example");
+        Dataset<Row> ids = spark.range(1_000).toDF("id");
+        SparkFilters.build(ids, "id", BloomSpec.of(1_000, 0.01), path);
+        assert SparkFilters.filter(ids, "id", path).count() == 1_000;
+        String source = Files.readString(Path.of("src/test/java/io/offsieve/spark/SparkFiltersTest.java"));
+        assertThat(Files.readAllLines(Path.of("src/main/java/io/offsieve/spark/SparkFilters.java")).stream()
+                        .filter(line -> line.matches(" \\* .*\\(.*;")))
+                .hasSize(3)
+                .allMatch(line -> source.contains(line.substring(3)));
+    }
 }
