@@ -2,7 +2,8 @@ package io.offsieve;
 
 /**
  * A filter of short fingerprints, from which keys can be removed. A refused add harms no other key. It is thread-safe,
- * and look-ups, adds and removes do not wait for each other.
+ * and look-ups, adds and removes do not wait for each other. Only during a {@link #clear()} may an add have
+ * to wait.
  *
  * <p>Its capacity is a number of adds that have not been removed, so a repeat counts as one more. Repeats are counted
  * exactly and without limit. Once every add has been removed, the filter is as new.

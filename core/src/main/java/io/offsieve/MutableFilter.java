@@ -7,7 +7,7 @@ package io.offsieve;
  * <p>Any number of threads may add and query at once, unless the filter was opened in single-thread mode. The writing
  * methods throw {@link IllegalStateException} if the filter is closed, sealed or open read-only.
  */
-public interface MutableFilter extends MembershipFilter {
+public interface MutableFilter extends WritableFilter {
     /**
      * Adds a key.
      *
@@ -47,7 +47,4 @@ public interface MutableFilter extends MembershipFilter {
      * @throws IndexOutOfBoundsException if the range lies outside the array
      */
     void addAll(String[] texts, int offset, int count);
-
-    /** Blocks until all that was written so far is on the disk. Does nothing for a filter in memory. */
-    void force();
 }

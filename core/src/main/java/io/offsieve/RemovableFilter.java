@@ -3,7 +3,8 @@ package io.offsieve;
 /**
  * A filter that keeps a multiset: a key stays present until it has been removed as often as it was added.
  *
- * <p>Remove only keys that were added. No filter can tell a false positive from a member, so removing one takes
+ * <p>Remove only keys that were added since the last {@link #clear()}.
+ * No filter can tell a false positive from a member, so removing one takes
  * another key's entry.
  *
  * <p>Removes are as thread-safe as the adds of a {@link MutableFilter}.

@@ -29,9 +29,9 @@ import net.openhft.chronicle.core.io.ReferenceOwner;
  * BloomSpec spec = BloomSpec.of(1_000, 0.01);
  * var store = net.openhft.chronicle.bytes.BytesStore.nativeStoreWithFixedCapacity(spec.plan().bytes());
  * try (BloomFilter seen = Filters.create(spec, ChronicleStorage.of(store))) {
- *     store.releaseLast();
  *     seen.add(42);
  * }
+ * store.releaseLast();
  * }
  */
 public final class ChronicleStorage {

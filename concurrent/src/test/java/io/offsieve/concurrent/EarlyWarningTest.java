@@ -16,6 +16,7 @@ import io.offsieve.ScalableSpec;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Subject;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;

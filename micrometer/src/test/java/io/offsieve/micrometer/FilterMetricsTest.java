@@ -97,11 +97,11 @@ class FilterMetricsTest {
             new FilterMetrics(filter, "small", Duration.ZERO).bindTo(registry);
             LongStream.range(0, 800).forEach(filter::add);
             assertThat(gauge("utilisation", "small")).isEqualTo(0.8);
-            assertThat(gauge("bytes", "small")).isEqualTo(filter.info().bytes());
+            assertThat(gauge("bytes", "small")).isEqualTo((double) filter.info().bytes());
             long refused = LongStream.range(800, 2000)
                     .filter(key -> !filter.tryAdd(key))
                     .count();
-            assertThat(gauge("refusals", "small")).isPositive().isEqualTo(refused);
+            assertThat(gauge("refusals", "small")).isPositive().isEqualTo((double) refused);
             double earlier = filter.age().toMillis() / 1e3;
             assertThat(gauge("age.seconds", "small"))
                     .isBetween(earlier, filter.age().toMillis() / 1e3);

@@ -13,6 +13,16 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
     /** Returns how many were added before one did not fit. */
     protected abstract int addChunk(long[] hashes, int count);
 
+    /** Empties the table, beside any other caller. The kind's class comment argues why no later key is lost. */
+    protected abstract void clearTable();
+
+    @Override
+    public final void clear() {
+        words.beginWrite();
+        beginScan();
+        clearTable();
+    }
+
     @Override
     public final void add(String text) {
         add(recipe.key(text));

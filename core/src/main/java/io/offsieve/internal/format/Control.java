@@ -26,6 +26,9 @@ public final class Control {
     /** When the boot that {@link #BOOT} names began, for those who cannot compare ids; or 0. */
     public static final long BOOT_TIME = 176;
 
+    /** For a counting filter: rises when a clear begins, and again when it ends. */
+    public static final long CLEARS = 184;
+
     /** In {@link #WRITERS}: writes may not have reached the disk. */
     public static final long DIRTY = 1;
 

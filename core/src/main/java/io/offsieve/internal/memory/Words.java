@@ -220,6 +220,19 @@ public final class Words {
         return sum;
     }
 
+    /**
+     * Zeroes a range word by word, so that nobody sees half a word, and before any later access. Words that are zero
+     * already are not written, which keeps their pages clean.
+     */
+    public void zero(long from, long to) {
+        for (long offset = from; offset < to; offset += Long.BYTES) {
+            if (get(offset) != 0) {
+                set(offset, 0);
+            }
+        }
+        VarHandle.fullFence();
+    }
+
     /** Faults in every page, for writing too where the handle may write. */
     public void preTouch() {
         if (segment.isMapped()) {

@@ -57,6 +57,11 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     }
 
     @Override
+    protected void clearTable() {
+        table.clear();
+    }
+
+    @Override
     public void union(MembershipFilter other) {
         words.beginWrite();
         Words source = compatible(other, BlockedBloom.class).words;

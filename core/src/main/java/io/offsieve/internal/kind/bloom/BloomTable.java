@@ -5,11 +5,15 @@ import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
 
 /**
- * The bits of a blocked Bloom filter, addressed by hash.
- *
- * <p>Bits are only ever set, each word atomically, so no add undoes another. A killed writer leaves some of one
- * key's bits, which can only cause false positives. See Putze, Sanders and Singler, "Cache-, hash- and
+ * The bits of a blocked Bloom filter, addressed by hash. See Putze, Sanders and Singler, "Cache-, hash- and
  * space-efficient Bloom filters" (2007), for blocks and patterns.
+ *
+ * <p><b>Adds</b> only set bits, each word atomically, so no add undoes another. A killed writer leaves some of one
+ * key's bits, which can only cause false positives.
+ *
+ * <p><b>A clear</b> zeroes every word before it returns, so it cannot touch the bits of a later add. An add that
+ * overlaps it cannot bring old bits back, because its compare-and-set fails on a word that has been zeroed. A killed
+ * clearer leaves some old bits, which again can only cause false positives.
  */
 public final class BloomTable {
     private final Words words;
@@ -183,6 +187,10 @@ public final class BloomTable {
         for (int i = 0; !unaligned && !onePair && i < count; i++) {
             addInAnyShape(hashes[i]);
         }
+    }
+
+    public void clear() {
+        words.zero(0, bytes);
     }
 
     public BloomScan scan() {

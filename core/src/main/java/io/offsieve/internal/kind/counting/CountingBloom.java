@@ -9,6 +9,7 @@ import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.filter.AbstractRemovableFilter;
 import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.Control;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.Request;
@@ -34,15 +35,30 @@ import java.util.function.LongUnaryOperator;
  * <p>Invariant: a counter is at least the number of live keys on it. An add raises its counters before it returns, and
  * a remove lowers only what an add raised. A killed writer leaves some too high. A count that outgrows 4 bits is kept as
  * {@link CounterWord} describes; in a file of format 1 it stays at 15 instead.
+ *
+ * <p><b>Clearing.</b> A clear zeroes each word, and raises {@link Control#CLEARS} before and after. An add that
+ * overlaps it may keep only some of its counts, which other keys do not rely on. The danger is a remove that has found
+ * its key and then stalls: the clear takes the counts that it meant to take, and it would take a later key's instead.
+ * So a remove notes that number before it looks for its key, and stops if the number has changed after it has read a
+ * word. The first rise stops earlier removes even if the clearer is killed, and the second stops those that began
+ * meanwhile.
+ *
+ * <p>A remove can still stall between that check and its compare-and-set, which then succeeds only if later keys have
+ * given the word exactly its old value. It checks again afterwards, and puts the counts back. Until then those keys may
+ * read as absent. No protocol could make every such remove harmless, since one that stalls before its first step is the
+ * same as the remove of a cleared key.
  */
 final class CountingBloom extends AbstractRemovableFilter implements CountingBloomFilter {
     private enum Step {
         TEST,
-        RAISE,
-        LOWER,
+        CHANGE,
         COUNT
     }
 
+    /** Passed by an add in place of a remove's reading of {@link Control#CLEARS}, which is never negative. */
+    private static final long ADDING = -1;
+
+    private final Words control;
     private final BloomLayout layout;
     private final int patternRow;
     private final long bloomBytes;
@@ -51,6 +67,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     CountingBloom(StoredFilter stored, CountingLayout counting) {
         super(stored);
+        this.control = stored.control();
         this.layout = counting.cells();
         this.clamps = counting.formatVersion() == 1;
         this.patternRow = layout.patternRow();
@@ -67,7 +84,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public void add(long key) {
         words.beginWrite();
-        change(hash(key), 1);
+        change(hash(key), ADDING);
     }
 
     @Override
@@ -78,10 +95,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     protected boolean removeHash(long hash) {
+        long clears = control.getAcquire(Control.CLEARS) & Long.MAX_VALUE;
         if (missing(hash) != 0) {
             return false;
         }
-        change(hash, -1);
+        change(hash, clears);
         return true;
     }
 
@@ -93,20 +111,21 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public int estimateCount(long key) {
         words.beginRead();
-        return MAX_PLAIN - Long.SIZE + Long.numberOfLeadingZeros(visitAnyShape(hash(key), Step.COUNT));
+        return MAX_PLAIN - Long.SIZE + Long.numberOfLeadingZeros(visitAnyShape(hash(key), Step.COUNT, 0));
     }
 
     private long missing(long hash) {
         return onePair
                 ? missingInPair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2)
-                : visitAnyShape(hash, Step.TEST);
+                : visitAnyShape(hash, Step.TEST, 0);
     }
 
-    private void change(long hash, int delta) {
+    /** Raises the counters if {@code clears} is {@link #ADDING}, and otherwise lowers them. */
+    private void change(long hash, long clears) {
         if (onePair) {
-            changePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, delta);
+            changePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, clears);
         } else {
-            visitAnyShape(hash, delta > 0 ? Step.RAISE : Step.LOWER);
+            visitAnyShape(hash, Step.CHANGE, clears);
         }
     }
 
@@ -115,18 +134,18 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 | missing(offset(start, draw, word + 1, count), units(draw, word + 1));
     }
 
-    private void changePair(long start, long draw, int word, int count, int delta) {
+    private void changePair(long start, long draw, int word, int count, long clears) {
         long first = offset(start, draw, word, count);
         long second = offset(start, draw, word + 1, count);
         // Reading both first overlaps their cache misses; a read would wait for the atomic before it.
         long seenFirst = words.get(first);
         long seenSecond = words.get(second);
-        change(first, seenFirst, units(draw, word), delta);
-        change(second, seenSecond, units(draw, word + 1), delta);
+        change(first, seenFirst, units(draw, word), clears);
+        change(second, seenSecond, units(draw, word + 1), clears);
     }
 
     /** Takes a step on each pair of the hash's words, and returns the OR of the results. */
-    private long visitAnyShape(long firstHash, Step step) {
+    private long visitAnyShape(long firstHash, Step step, long clears) {
         int count = layout.words();
         long result = 0;
         long hash = firstHash;
@@ -135,19 +154,19 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
             long draw = Placement.draw(hash, count);
             // Constants for the sector let the JIT fold its arithmetic (benchmark "matrix").
             if (count == 2) {
-                result |= visitPair(start, draw, 0, 2, step);
+                result |= visitPair(start, draw, 0, 2, step, clears);
             } else if (count == 4) {
-                result |= visitPair(start, draw, 0, 4, step) | visitPair(start, draw, 2, 4, step);
+                result |= visitPair(start, draw, 0, 4, step, clears) | visitPair(start, draw, 2, 4, step, clears);
             } else {
                 for (int word = 0; word < 8; word += 2) {
-                    result |= visitPair(start, draw, word, 8, step);
+                    result |= visitPair(start, draw, word, 8, step, clears);
                 }
             }
         }
         return result;
     }
 
-    private long visitPair(long start, long draw, int word, int count, Step step) {
+    private long visitPair(long start, long draw, int word, int count, Step step, long clears) {
         if (step == Step.TEST) {
             return missingInPair(start, draw, word, count);
         }
@@ -155,7 +174,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
             return headroom(offset(start, draw, word, count), units(draw, word))
                     | headroom(offset(start, draw, word + 1, count), units(draw, word + 1));
         }
-        changePair(start, draw, word, count, step == Step.RAISE ? 1 : -1);
+        changePair(start, draw, word, count, clears);
         return 0;
     }
 
@@ -193,13 +212,47 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return clamps ? CounterWord.ofClamped(words.get(offset)) : words.get(offset);
     }
 
-    private void change(long offset, long firstSeen, long units, int delta) {
-        for (long seen = firstSeen; ; seen = words.getVolatile(offset)) {
-            long changed = changed(seen, units, delta);
-            if (changed == seen || words.replace(offset, seen, changed)) {
+    private void change(long offset, long firstSeen, long units, long clears) {
+        if (clears == ADDING) {
+            raise(offset, firstSeen, units);
+        } else {
+            lower(offset, firstSeen, units, clears);
+        }
+    }
+
+    private void raise(long offset, long firstSeen, long units) {
+        long seen = firstSeen;
+        while (!tryChange(offset, seen, units, 1)) {
+            seen = words.getVolatile(offset);
+        }
+    }
+
+    private void lower(long offset, long firstSeen, long units, long clears) {
+        for (long seen = firstSeen; !wasClearedSince(clears); seen = words.getVolatile(offset)) {
+            if (tryChange(offset, seen, units, -1)) {
+                if (wasClearedSince(clears)) {
+                    // Later keys may have given the word its old value again, so the counts may have been theirs.
+                    raise(offset, words.getVolatile(offset), units);
+                }
                 return;
             }
         }
+    }
+
+    private boolean wasClearedSince(long clears) {
+        return (control.getAfterReads(Control.CLEARS) & Long.MAX_VALUE) != clears;
+    }
+
+    private boolean tryChange(long offset, long seen, long units, int delta) {
+        long changed = changed(seen, units, delta);
+        return changed == seen || words.replace(offset, seen, changed);
+    }
+
+    @Override
+    protected void clearTable() {
+        control.add(Control.CLEARS, 1);
+        words.zero(0, words.bytes());
+        control.add(Control.CLEARS, 1);
     }
 
     private long changed(long word, long units, int delta) {
@@ -258,7 +311,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     protected int addChunk(long[] hashes, int count) {
         for (int i = 0; i < count; i++) {
-            change(hashes[i], 1);
+            change(hashes[i], ADDING);
         }
         return count;
     }
@@ -279,7 +332,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 continue;
             }
             for (long rest = counters; rest != 0; rest -= nonZero(rest)) {
-                change(offset, words.get(offset), nonZero(rest), 1);
+                change(offset, words.get(offset), nonZero(rest), ADDING);
             }
         }
     }

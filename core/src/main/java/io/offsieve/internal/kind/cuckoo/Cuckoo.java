@@ -7,6 +7,7 @@ import io.offsieve.internal.filter.Versions;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -91,9 +92,20 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
 
     @Override
     protected List<MemorySegment> snapshot(Arena scratch) {
-        return stored.header().sealed()
-                ? super.snapshot(scratch)
-                : List.of(versions.stableCopy(stored, scratch, copy -> true).segment());
+        if (stored.header().sealed()) {
+            return super.snapshot(scratch);
+        }
+        Words copy = versions.stableCopy(stored, scratch, _ -> true);
+        // The writers that hold permits will never give back those of the copy.
+        for (long permit : CuckooLayout.movePermits()) {
+            copy.set(permit, 0);
+        }
+        return List.of(copy.segment());
+    }
+
+    @Override
+    protected void clearTable() {
+        table.clear();
     }
 
     @Override

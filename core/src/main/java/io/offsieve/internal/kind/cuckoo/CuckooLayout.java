@@ -6,6 +6,7 @@ import io.offsieve.internal.filter.Versions;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Limits;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,6 +91,19 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
 
     private long bucketsEnd() {
         return BUCKETS_AT + Limits.wholeLines(buckets * Long.BYTES);
+    }
+
+    /** The permits to move an entry are the words that the version counters leave free in their lines. */
+    static long[] movePermits() {
+        return LongStream.range(0, BUCKETS_AT / Long.BYTES)
+                .map(word -> word * Long.BYTES)
+                .filter(offset -> offset % Limits.LINE != 0)
+                .toArray();
+    }
+
+    /** Returns the first permit in the line of a fingerprint's version counter, which a move writes anyway. */
+    static int preferredPermit(long fingerprint) {
+        return (int) (fingerprint & (VERSION_STRIPES - 1)) * (Limits.LINE / Long.BYTES - 1);
     }
 
     Versions versions() {

@@ -1,25 +1,33 @@
 package io.offsieve.internal.kind.cuckoo;
 
 import io.offsieve.internal.filter.Versions;
+import io.offsieve.internal.filter.WriterLock;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
 
 /**
- * The buckets of a cuckoo filter (Fan et al., 2014), changed without a lock.
+ * The buckets of a cuckoo filter (Fan et al., 2014). Adds and removes change them without waiting for each other.
  *
  * <p><b>Weights.</b> The weight of a fingerprint in its two buckets is never below its adds less its removes, and is
  * equal to that when no call is under way. A move puts weight into the other bucket and only then takes as much away,
- * wherever it is by now; so it is an add and a remove of its own. A killed writer leaves some spare weight.
+ * wherever it is by now. So a move is an add and a remove of its own, and a killed writer leaves some spare weight.
  *
  * <p><b>Readers.</b> A reader could miss by looking at one bucket before an entry arrives and at the other after the
- * old one has left. So whoever takes weight first bumps a version, and a miss counts only if the version stood
- * still. A taker that bumped before the reader began still owned what it takes, on top of the reader's own key.
+ * old one has left. So whoever takes weight first raises a version, and a miss counts only if the version stood still.
+ * A taker that raised it before the reader began still owned what it takes, on top of the reader's own key.
+ *
+ * <p><b>Clearing.</b> No move may overlap a clear. It could carry an old entry into a bucket that is zeroed already.
+ * Worse, the clear could erase the weight that the move has put in, and the move would then take a later key's. So a
+ * move holds one of the 56 permits of a {@link WriterLock}, and a clear holds them all. Everything else is one
+ * compare-and-set on one bucket, which is right whether it comes before or after that bucket is zeroed: a stalled
+ * remove takes only a fingerprint that is there at that moment, as a remove that began after the clear would. A killed
+ * clearer leaves each bucket whole or empty, and the next mover takes its permits.
  *
  * <p><b>Pinned buckets</b> come from files of format 1. Their entries cannot be removed, and neither can any that joins
- * them, so an add uses them only when all else has failed. Once a fingerprint has had a pinned entry it always has one:
- * removes leave those alone, and they move only to a bucket that is pinned or empty.
+ * them, so an add uses them only when all else has failed. Short of a clear, a fingerprint that has had a pinned entry
+ * always has one: removes leave those alone, and they move only to a bucket that is pinned or empty.
  */
 final class CuckooTable {
     private static final int ABSENT = 0;
@@ -38,6 +46,7 @@ final class CuckooTable {
     private final int maxDepth;
     private final int maxEntriesOfAKey;
     private final Versions versions;
+    private final WriterLock movers;
 
     CuckooTable(StoredFilter stored, CuckooLayout layout) {
         this.stored = stored;
@@ -47,6 +56,7 @@ final class CuckooTable {
         this.buckets = layout.buckets();
         this.fingerprints = layout.fingerprints();
         this.versions = layout.versions();
+        this.movers = new WriterLock(stored, words, CuckooLayout.movePermits());
         // Where each repeat takes a slot, a key must leave some room in its buckets to others.
         this.maxEntriesOfAKey = layout.countsRepeats() ? Integer.MAX_VALUE : Math.max(4, layout.slots());
         this.maxDepth = (int) Math.round(Math.log(SEARCH_BUCKETS) / Math.log(layout.slots()));
@@ -258,11 +268,27 @@ final class CuckooTable {
 
     /** Does nothing if the path has gone stale; the caller looks again either way. */
     private void move(long source, long target, long fingerprint, long weight) {
-        Versions.yieldToCopy(control);
-        long to = readSound(target);
-        long filled = codec.plus(to, fingerprint, weight);
-        if (filled != Bucket.NO_FIT && codec.holds(readSound(source), fingerprint) && replace(target, to, filled)) {
-            take(source, target, fingerprint, weight);
+        int permit = movers.take(CuckooLayout.preferredPermit(fingerprint));
+        try {
+            long to = readSound(target);
+            long filled = codec.plus(to, fingerprint, weight);
+            long from = readSound(source);
+            // A path that was planned before a clear may name a pinned entry where a plain one lies now.
+            boolean isThere = codec.holds(from, fingerprint) && codec.isPinned(from) == (weight == Bucket.PERMANENT);
+            if (filled != Bucket.NO_FIT && isThere && replace(target, to, filled)) {
+                take(source, target, fingerprint, weight);
+            }
+        } finally {
+            movers.give(permit);
+        }
+    }
+
+    void clear() {
+        movers.takeAll();
+        try {
+            words.zero(TABLE, TABLE + buckets * Long.BYTES);
+        } finally {
+            movers.giveAll();
         }
     }
 

@@ -14,6 +14,10 @@ import java.lang.invoke.VarHandle;
  * <p>The versions of all blocks from the quotient's to the last one shifted are odd meanwhile. A reader checks only
  * its home block's: a change for a later quotient lies behind its run, and one that reaches its run from an earlier
  * quotient passes through its home block.
+ *
+ * <p><b>A clear</b> is one more change, whose range is the whole table. It waits for the lock, so it overlaps no shift,
+ * and a stalled writer holds it up. Once it is in the journal it has happened: readers that meet it answer "absent",
+ * and if the clearer is killed, the next writer finishes it before adding anything.
  */
 final class JournalledWriter {
     private static final long ACTION = QuotientLayout.JOURNAL_AT;
@@ -32,6 +36,7 @@ final class JournalledWriter {
     private static final int IS_COUNTER = 8;
     private static final int ENDS_RUN = 16;
     private static final int STARTS_RUN = 32;
+    private static final int CLEAR = 64;
     private static final int STRIPE_SHIFT = 12;
 
     private final Slots slots;
@@ -113,6 +118,14 @@ final class JournalledWriter {
         apply(CLOSE | endsRun(slot) | (slots.startsRun(quotient, slot) ? STARTS_RUN : 0), quotient, slot, stop - 1, 0);
     }
 
+    void clear() {
+        apply(CLEAR, 0, 0, slots.end - 1, 0);
+    }
+
+    boolean isClearing() {
+        return words.get(ACTION) == CLEAR;
+    }
+
     private void apply(int action, long quotient, long slot, long last, long value) {
         words.set(QUOTIENT, quotient);
         words.set(SLOT, slot);
@@ -142,7 +155,9 @@ final class JournalledWriter {
         long progress = words.get(PROGRESS);
         int action = (int) words.get(ACTION);
         // Only a run's first slot can be its quotient's own; a change to any other also touches the slot before.
-        boolean placed = (action & STARTS_RUN) != 0 ? slot >= quotient : slot > quotient;
+        boolean placed = action == CLEAR
+                ? quotient == 0 && last == slots.end - 1
+                : (action & STARTS_RUN) != 0 ? slot >= quotient : slot > quotient;
         if (quotient < 0 || !placed || last < slot || last >= slots.end || progress < 0) {
             return false;
         }
@@ -158,6 +173,18 @@ final class JournalledWriter {
         setVersions(quotient, last, 0);
         VarHandle.storeStoreFence();
         mirrorVersions(quotient, last);
+        if (action == CLEAR) {
+            words.zero(slots.spillAt(0), slots.blockAt(slots.end));
+        } else {
+            changeSlots(action, quotient, slot, last, value, progress);
+        }
+        VarHandle.storeStoreFence();
+        setVersions(quotient, last, 1);
+        words.setBetweenStores(ACTION, 0);
+        mirrorVersions(quotient, last);
+    }
+
+    private void changeSlots(int action, long quotient, long slot, long last, long value, long progress) {
         boolean opening = (action & OPEN) != 0;
         if (last > slot && (action & OVERWRITE) == 0) {
             shift(opening, opening ? slot + 1 : slot, opening ? last : last - 1, progress);
@@ -182,10 +209,6 @@ final class JournalledWriter {
             setField(
                     slots.spillAt(first) * Byte.SIZE, Slots.MAX_SPILL, Math.max(0, slots.endOfRuns(first - 1) - first));
         }
-        VarHandle.storeStoreFence();
-        setVersions(quotient, last, 1);
-        words.setBetweenStores(ACTION, 0);
-        mirrorVersions(quotient, last);
     }
 
     private void mirrorVersions(long from, long to) {

@@ -6,6 +6,8 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.internal.filter.AbstractRemovableFilter;
 import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.WriterLock;
+import io.offsieve.internal.format.Control;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.Request;
@@ -28,6 +30,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
     // A running writer finishes most changes within this many spins, and nearly all within the second number.
     private static final int SPINS_BEFORE_READING_JOURNAL = 64;
     private static final int SPINS_BEFORE_COPYING = 1024;
+    private static final int ONLY_PERMIT = 0;
 
     private final QuotientLayout layout;
     private final long fingerprints;
@@ -42,13 +45,13 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
         this.fingerprints = layout.fingerprints();
         this.slots = new Slots(words, layout);
         this.writer = new JournalledWriter(slots);
-        this.lock = new WriterLock(stored);
+        this.lock = new WriterLock(stored, stored.control(), Control.WRITER_LOCK);
         slots.versions.requireUntorn(stored);
-        if (!words.isReadOnly() && writer.hasUnfinishedChange() && lock.tryTake()) {
+        if (!words.isReadOnly() && writer.hasUnfinishedChange() && lock.tryTake(ONLY_PERMIT)) {
             try {
                 recover(writer);
             } finally {
-                lock.give();
+                lock.give(ONLY_PERMIT);
             }
         }
     }
@@ -106,6 +109,8 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
                     || (spins >= SPINS_BEFORE_READING_JOURNAL
                             && !writer.isChangingBlockOf(fingerprint >>> slots.width))) {
                 count = slots.count(fingerprint);
+            } else if (writer.isClearing()) {
+                count = 0;
             } else if (spins >= SPINS_BEFORE_COPYING) {
                 count = StalledChange.count(slots, layout, fingerprint);
             } else {
@@ -149,12 +154,23 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
 
     private boolean write(long fingerprint, long delta) {
         words.beginWrite();
-        lock.take();
+        lock.take(ONLY_PERMIT);
         try {
             recover(writer);
             return delta < 0 ? writer.remove(fingerprint) : writer.add(fingerprint, delta);
         } finally {
-            lock.give();
+            lock.give(ONLY_PERMIT);
+        }
+    }
+
+    @Override
+    protected void clearTable() {
+        lock.take(ONLY_PERMIT);
+        try {
+            recover(writer);
+            writer.clear();
+        } finally {
+            lock.give(ONLY_PERMIT);
         }
     }
 

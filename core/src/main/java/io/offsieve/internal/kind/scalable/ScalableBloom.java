@@ -21,13 +21,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link ScalableBloomFilter}.
+ * A {@link ScalableBloomFilter}: a list of stages, each a {@link BloomTable} with a count of its keys.
  *
- * <p>Any writer that finds the newest stage full grows the filter: it extends the storage, which is safe to do
- * twice, clears what it held, and publishes the stage by one compare-and-set on its directory word. So nobody waits for a grower in
- * another process, and a killed one leaves only spare zeros at the end. Every operation first reads the next
- * directory word; an add to a stage follows that stage's publication, so a later look-up finds both. The first
- * operation in each process to meet a new stage maps it, and that alone takes a lock and makes system calls.
+ * <p><b>Growth.</b> Any writer that finds every stage full grows the filter. It extends the storage, which is safe to
+ * do twice, zeroes what the storage held there, and publishes the stage by one compare-and-set on its directory word.
+ * So nobody waits for a grower in another process, and a killed one leaves only spare zeros at the end. Every operation
+ * first reads the next directory word. An add to a stage follows that stage's publication, so a later look-up finds
+ * both. The first operation in each process to meet a new stage maps it, and only that takes a lock and makes system
+ * calls.
+ *
+ * <p><b>Clearing.</b> A published stage stays for good, so no writer can add to a stage that readers have dropped. A
+ * clear zeroes each stage's table, which loses no later key for the reasons that {@link BloomTable} gives. Only then
+ * does it lower the stage's count, and only by what that was before. So the count still covers the keys in the table if
+ * the clearer is killed or others add meanwhile, and the rate holds. Adds go to the oldest stage that has room, so the
+ * filter grows again only when all its stages are full.
  */
 final class ScalableBloom extends AbstractMutableFilter implements ScalableBloomFilter {
     private record Stage(
@@ -91,7 +98,7 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
             long usedBefore = stored.region().size() - stored.header().bodyOffset() - full.end;
             stored.reserve(Limits.requireFits((double) (full.end + next.bodyBytes())));
             if (usedBefore > 0) {
-                clear(full, stored.words(full.end, Math.min(next.bodyBytes(), Limits.wholeLines(usedBefore))));
+                zeroUsedRoom(full, stored.words(full.end, Math.min(next.bodyBytes(), Limits.wholeLines(usedBefore))));
             }
             words.replace(successorAt(full), 0, ScalableLayout.entry(next));
             catchUp();
@@ -110,7 +117,7 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
      * keys to it while this thread is stalled, so a plain store could erase them. Setting every bit of a word is always
      * safe, and a word that was so while the stage was unpublished, and still is, holds no key.
      */
-    private void clear(Stage full, Words room) {
+    private void zeroUsedRoom(Stage full, Words room) {
         for (long at = 0; at < room.bytes(); at += Long.BYTES) {
             for (long seen; (seen = room.get(at)) != 0; ) {
                 if (hasSuccessor(full)) {
@@ -152,21 +159,48 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     private boolean tryAdd(long hash) {
-        Stage stage = newest();
-        if (contains(stage, hash)) {
+        Stage last = newest();
+        if (contains(last, hash)) {
             return true;
         }
-        while (words.get(countAt(stage)) >= stage.capacity) {
-            if (!grow(stage)) {
+        Stage stage;
+        while ((stage = oldestWithRoom(last)) == null) {
+            if (!grow(last)) {
                 return false;
             }
-            stage = catchUp();
+            last = catchUp();
         }
         if ((Mix.next(~hash) & (stage.sampling - 1)) == 0) {
             words.add(countAt(stage), stage.sampling);
         }
         stage.table.add(hash);
         return true;
+    }
+
+    /** Only a clear leaves room in any stage but the newest. */
+    private @Nullable Stage oldestWithRoom(Stage last) {
+        Stage found = null;
+        for (Stage stage = last; stage != null; stage = stage.older) {
+            found = words.get(countAt(stage)) < stage.capacity ? stage : found;
+        }
+        return found;
+    }
+
+    @Override
+    protected void clearTable() {
+        for (Stage stage = newest(); stage != null; stage = stage.older) {
+            long erased = words.getAcquire(countAt(stage));
+            stage.table.clear();
+            lowerCount(stage, erased);
+        }
+    }
+
+    /** A count below the amount shows that another clear has taken the same keys off already. */
+    private void lowerCount(Stage stage, long amount) {
+        long count;
+        do {
+            count = words.getVolatile(countAt(stage));
+        } while (count >= amount && !words.replace(countAt(stage), count, count - amount));
     }
 
     @Override

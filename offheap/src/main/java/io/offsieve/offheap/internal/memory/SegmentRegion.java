@@ -104,6 +104,12 @@ public final class SegmentRegion implements Region {
         return acceptsLostKeys;
     }
 
+    /** A writer with an id of its own writes to a file, so in memory that maps none its id came with a copy. */
+    @Override
+    public boolean isAlive(long writerId) {
+        return writerId == UNTRACKED || (writerId != ABANDONED && !Mapping.isAbsentAt(address()));
+    }
+
     @Override
     public void force() {
         try {
