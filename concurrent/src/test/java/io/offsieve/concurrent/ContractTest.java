@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.offsieve.BuildSpec;
 import io.offsieve.FilterStats;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
+import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.RemovableFilter;
@@ -18,12 +20,14 @@ import io.offsieve.offheap.Storage;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.Child;
 import io.offsieve.testing.InMemory;
+import io.offsieve.testing.MadeUpWords;
 import io.offsieve.testing.Subject;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -45,12 +49,31 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(120)
 class ContractTest {
     private static final int KEYS = 5_000;
+    private static final List<String> MEMBERS =
+            IntStream.range(0, 12_000).mapToObj(i -> MadeUpWords.word(i, true)).toList();
 
     enum Place {
         MEMORY,
         BUFFER,
         SEGMENT,
         FILE
+    }
+
+    /** The kinds that are built from all their keys, and sealed from the start. */
+    enum Built {
+        FUSE,
+        LEARNED;
+
+        MembershipFilter build(Storage storage) {
+            if (this == FUSE) {
+                return Filters.build(BuildSpec.fuse(0.001), MEMBERS.stream().mapToLong(Keys::utf8), storage);
+            }
+            try (LearnedBuilder builder = Filters.builder(LearnedSpec.of(0.01), storage)) {
+                MEMBERS.forEach(builder::add);
+                IntStream.range(0, MEMBERS.size()).forEach(i -> builder.addNonMember(MadeUpWords.word(i, false)));
+                return builder.build();
+            }
+        }
     }
 
     @TempDir
@@ -115,17 +138,100 @@ class ContractTest {
     void throwsAfterClose(Subject kind, Place place, boolean shared) {
         MembershipFilter filter = create(kind, storage(place), shared);
         Subject.add(filter, 2);
+        assertThrowsAfterClose(filter);
+        assertThatThrownBy(() -> Subject.add(filter, 1)).isInstanceOf(IllegalStateException.class);
+    }
+
+    private static void assertThrowsAfterClose(MembershipFilter filter) {
         filter.close();
         filter.close();
         for (Runnable use : List.<Runnable>of(
                 () -> filter.mightContain(1),
-                () -> Subject.add(filter, 1),
+                () -> filter.mightContain("text"),
                 filter::computeStats,
                 filter::preTouch,
                 () -> filter.select(new long[1], 0, 1, new int[1]),
                 () -> Checks.bytes(filter))) {
             assertThatThrownBy(use::run).isInstanceOf(IllegalStateException.class);
         }
+    }
+
+    static Stream<Arguments> builtKindsAndPlaces() {
+        return Stream.of(Built.values())
+                .flatMap(kind -> Stream.of(Place.values()).map(place -> Arguments.of(kind, place)));
+    }
+
+    /** Four threads find every member, and get from batches what they get from single calls. */
+    private static void assertServesMembers(MembershipFilter filter) throws Exception {
+        filter.preTouch();
+        assertThat(filter.info().sealed()).isTrue();
+        assertThat(filter.computeStats().saturated()).isFalse();
+        String[] texts = IntStream.range(0, 6000)
+                .mapToObj(i -> MadeUpWords.word(i, i % 3 == 0))
+                .toArray(String[]::new);
+        long[] keys = Stream.of(texts).mapToLong(Keys::utf8).toArray();
+        Checks.inParallel(4, _ -> {
+            assertThat(MEMBERS).allMatch(text -> filter.mightContain(text) && filter.mightContain(Keys.utf8(text)));
+            int[] hits = new int[5900];
+            assertThat(Arrays.copyOf(hits, filter.select(texts, 7, 5900, hits)))
+                    .hasSizeLessThan(2100)
+                    .isEqualTo(IntStream.range(7, 5907)
+                            .filter(i -> filter.mightContain(texts[i]))
+                            .toArray());
+            assertThat(Arrays.copyOf(hits, filter.select(keys, 7, 5900, hits)))
+                    .isEqualTo(IntStream.range(7, 5907)
+                            .filter(i -> filter.mightContain(keys[i]))
+                            .toArray());
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("builtKindsAndPlaces")
+    void aBuiltFilterHoldsItsKeysAndCannotBeWritten(Built kind, Place place) throws Exception {
+        Storage storage = storage(place);
+        MembershipFilter filter = kind.build(storage);
+        byte[] snapshot = Checks.bytes(filter);
+        assertThat(filter.info().kind().name()).isEqualTo(kind.name());
+        assertThat(filter.info().bytes()).isEqualTo(snapshot.length);
+        assertThat(filter.info().keys()).isEqualTo(MEMBERS.size());
+        assertServesMembers(filter);
+        assertThrowsAfterClose(filter);
+        if (place != Place.MEMORY) {
+            try (MembershipFilter reopened = Filters.openReadOnly(storage)) {
+                assertThat(Checks.bytes(reopened)).isEqualTo(snapshot);
+            }
+            assertThatThrownBy(() -> Filters.open(MembershipFilter.class, storage))
+                    .hasMessageContaining("sealed");
+            assertThatThrownBy(() -> kind.build(storage)).hasMessageContaining("never overwrites");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSliceServesAKindThatStartsEmpty(Subject kind) throws Exception {
+        try (MembershipFilter filter = Filters.create(kind.spec(MEMBERS.size(), 0.001), OffHeap.memory())) {
+            MEMBERS.forEach(text -> Subject.add(filter, Keys.utf8(text)));
+            assertServedFromASlice(Checks.bytes(filter));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSliceServesAKindThatIsBuilt(Built kind) throws Exception {
+        try (MembershipFilter filter = kind.build(OffHeap.memory())) {
+            assertServedFromASlice(Checks.bytes(filter));
+        }
+    }
+
+    private void assertServedFromASlice(byte[] snapshot) throws Exception {
+        int oddOffset = 4099;
+        byte[] larger = new byte[oddOffset + snapshot.length + 100];
+        System.arraycopy(snapshot, 0, larger, oddOffset, snapshot.length);
+        Storage slice = OffHeap.slice(Files.write(directory.resolve("larger"), larger), oddOffset, snapshot.length);
+        MembershipFilter filter = Filters.openReadOnly(slice);
+        assertServesMembers(filter);
+        assertThat(Checks.bytes(filter)).isEqualTo(snapshot);
+        assertThrowsAfterClose(filter);
     }
 
     @ParameterizedTest
@@ -228,6 +334,9 @@ class ContractTest {
             for (Subject kind : Subject.values()) {
                 child.expect(kind + " 0");
             }
+            for (Built kind : Built.values()) {
+                child.expect(kind + " 0");
+            }
         }
     }
 
@@ -240,27 +349,37 @@ class ContractTest {
         private static final UUID ID = new UUID(1, 2);
 
         public static void main(String[] args) {
-            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-            long[] keys = new long[KEYS];
-            int[] hits = new int[KEYS];
             for (Subject kind : Subject.values()) {
-                try (MembershipFilter filter = Filters.create(kind.spec(30 * KEYS, 0.001), OffHeap.memory())) {
-                    long least = Long.MAX_VALUE;
-                    // Linking and deoptimising allocate a little, now and then.
-                    for (int round = 0; round < 10; round++) {
-                        long before = threads.getCurrentThreadAllocatedBytes();
-                        work(filter, keys, hits);
-                        least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-                    }
-                    System.out.println(kind + " " + least);
-                }
+                report(kind, Filters.create(kind.spec(30 * KEYS, 0.001), OffHeap.memory()));
+            }
+            for (Built kind : Built.values()) {
+                report(kind, kind.build(OffHeap.memory()));
             }
         }
 
-        private static void work(MembershipFilter filter, long[] keys, int[] hits) {
+        private static void report(Object kind, MembershipFilter filter) {
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long[] keys = new long[KEYS];
+            int[] hits = new int[KEYS];
+            boolean writable = !filter.info().sealed();
+            long least = Long.MAX_VALUE;
+            // Linking and deoptimising allocate a little, now and then.
+            for (int round = 0; round < 10; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                work(filter, writable, keys, hits);
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            filter.close();
+            System.out.println(kind + " " + least);
+        }
+
+        private static void work(MembershipFilter filter, boolean writable, long[] keys, int[] hits) {
             for (int i = 0; i < KEYS; i++) {
                 keys[i] = Keys.of(i, Keys.of(BYTES) ^ Keys.of(BUFFER) ^ Keys.of(SEGMENT) ^ Keys.of(ID));
-                Subject.add(filter, keys[i]);
+                if (writable) {
+                    Subject.add(filter, keys[i]);
+                }
+                filter.mightContain(keys[i]);
                 filter.mightContain(TEXTS[i % TEXTS.length]);
                 filter.mightContain(KEYED.of(
                         KEYED.of(BYTES) ^ KEYED.of(BUFFER) ^ KEYED.of(SEGMENT) ^ KEYED.of(ID),

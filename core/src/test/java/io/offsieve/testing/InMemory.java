@@ -89,6 +89,11 @@ public final class InMemory {
         return Kinds.open(region, access, InstantSource.system(), _ -> {});
     }
 
+    /** Opens a writer that knows those of earlier generations to be dead. All other calls open generation 0. */
+    public static <F extends MembershipFilter> F openHeir(SizedSpec<?, F> spec, MemorySegment memory, int generation) {
+        return open(spec, new PlainRegion(memory, Region.UNTRACKED + generation), Access.SHARED);
+    }
+
     /** Opens stored bytes read-only. */
     public static MembershipFilter inPlace(byte[] bytes) {
         return open(new PlainRegion(holding(bytes)), Access.READ_ONLY);

@@ -7,9 +7,26 @@ import java.util.TreeMap;
 /** Memory that the garbage collector frees. It grows by further blocks, which lie end to end. */
 final class PlainRegion implements Region {
     private final TreeMap<Long, MemorySegment> blocks = new TreeMap<>();
+    private final long writerId;
 
     PlainRegion(MemorySegment memory) {
+        this(memory, UNTRACKED);
+    }
+
+    /** Writers with a lower id count as dead. */
+    PlainRegion(MemorySegment memory, long writerId) {
+        this.writerId = writerId;
         blocks.put(0L, memory);
+    }
+
+    @Override
+    public long writerId() {
+        return writerId;
+    }
+
+    @Override
+    public boolean isAlive(long writer) {
+        return writer >= writerId;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.offsieve.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -8,19 +10,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
  * Runs actors one at a time, and decides before each access to filter memory which goes on. A seed therefore names
- * one interleaving. {@link SteppingLoader} plants the calls to {@link #step}.
+ * one interleaving. It works in a test that runs with {@link Stepping}. For kills, see {@link Recording}.
  */
 public final class Scheduler {
-    /** Ends an actor between two accesses, as a kill would. */
-    public static final class Killed extends Error {
-        private static final long serialVersionUID = 1;
-    }
 
-    private static final ThreadLocal<Runnable> ON_STEP = new ThreadLocal<>();
     private static final ExecutorService THREADS =
             Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
 
@@ -31,13 +30,6 @@ public final class Scheduler {
     private Scheduler(long seed) {
         random = new SplittableRandom(seed);
         patience = 2 << random.nextInt(5);
-    }
-
-    public static void step() {
-        Runnable action = ON_STEP.get();
-        if (action != null) {
-            action.run();
-        }
     }
 
     public static void interleave(long seed, Runnable... actors) {
@@ -53,55 +45,65 @@ public final class Scheduler {
         CompletableFuture.allOf(ends).join();
     }
 
-    private void act(Semaphore turn, Runnable actor) {
-        turn.acquireUninterruptibly();
-        ON_STEP.set(() -> {
-            if (random.nextInt(patience) == 0) {
-                passTurn();
-                turn.acquireUninterruptibly();
-            }
-        });
-        try {
-            actor.run();
-        } finally {
-            ON_STEP.remove();
-            running.remove(turn);
-            passTurn();
-        }
-    }
-
     private void passTurn() {
         if (!running.isEmpty()) {
             running.get(random.nextInt(running.size())).release();
         }
     }
 
+    private void act(Semaphore turn, Runnable actor) {
+        turn.acquireUninterruptibly();
+        try {
+            Steps.observe(
+                    () -> {
+                        if (random.nextInt(patience) == 0) {
+                            passTurn();
+                            turn.acquireUninterruptibly();
+                        }
+                    },
+                    actor);
+        } finally {
+            running.remove(turn);
+            passTurn();
+        }
+    }
+
     public static int countSteps(Runnable action) {
         AtomicInteger steps = new AtomicInteger();
-        ON_STEP.set(steps::incrementAndGet);
-        try {
-            action.run();
-        } finally {
-            ON_STEP.remove();
-        }
+        Steps.observe(steps::incrementAndGet, action);
         return steps.get();
     }
 
     /** Runs {@code interruption} in the middle of {@code action}; returns false if that has fewer steps. */
     public static boolean interrupt(int afterSteps, Runnable action, Runnable interruption) {
         AtomicInteger steps = new AtomicInteger();
-        ON_STEP.set(() -> {
-            if (steps.getAndIncrement() == afterSteps) {
-                interruption.run();
-            }
-        });
-        try {
-            action.run();
-        } catch (Killed expected) {
-            return true;
-        } finally {
-            ON_STEP.remove();
-        }
+        Steps.observe(
+                () -> {
+                    if (steps.getAndIncrement() == afterSteps) {
+                        Steps.unobserved(interruption);
+                    }
+                },
+                action);
         return steps.get() > afterSteps;
+    }
+
+    /** Tries step 0, 1 and so on, for as long as the trial returns what {@link #interrupt} did and that is true. */
+    public static void forEachStep(IntPredicate trial) {
+        int step = 0;
+        while (trial.test(step)) {
+            step++;
+        }
+        assertThat(step).as("steps that were tried").isPositive();
+    }
+
+    /** Runs a scenario with each seed below a number, and names the seed that fails. */
+    public static void forEachSeed(int seeds, LongConsumer scenario) {
+        for (long seed = 0; seed < seeds; seed++) {
+            try {
+                scenario.accept(seed);
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("with seed " + seed, e);
+            }
+        }
     }
 }

@@ -173,6 +173,8 @@ final class JournalledWriter {
         setVersions(quotient, last, 0);
         VarHandle.storeStoreFence();
         mirrorVersions(quotient, last);
+        // A program that copies the file must not see a slot change before the mirrors do.
+        VarHandle.storeStoreFence();
         if (action == CLEAR) {
             words.zero(slots.spillAt(0), slots.blockAt(slots.end));
         } else {

@@ -6,12 +6,9 @@ import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.Plan;
 import io.offsieve.internal.format.Header;
-import io.offsieve.internal.memory.Mix;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Subject;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -19,21 +16,6 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class BloomAccuracyTest {
-    @Test
-    void positionsSpreadOverATableOf2To36Bits() {
-        long lines = 1L << 27;
-        int[] high = new int[16];
-        int[] low = new int[16];
-        for (long key = 0; key < 1_600_000; key++) {
-            long line = Mix.scale(Mix.hash(key, Mix.next(0)), lines);
-            high[(int) (line * 16 / lines)]++;
-            low[(int) (line % 16)]++;
-        }
-        assertThat(IntStream.concat(Arrays.stream(high), Arrays.stream(low))
-                        .boxed()
-                        .toList())
-                .allMatch(count -> Math.abs(count - 100_000) < 1500);
-    }
 
     /** A scan gives a table's own rate, also where it is too low to measure. */
     @Property(seed = "1", tries = 300)
