@@ -122,7 +122,8 @@ public final class Utf8Buffer {
         return true;
     }
 
-    int encode(String text, int from, int to) {
+    /** Encodes a range of at most {@link #MAX_CHARS} characters, and returns its length in bytes. */
+    public int encode(String text, int from, int to) {
         text.getChars(from, to, source.array(), 0);
         encoder.encode(source.clear().limit(to - from), target.clear(), true);
         return target.position();

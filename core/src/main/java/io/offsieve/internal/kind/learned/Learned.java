@@ -56,8 +56,19 @@ final class Learned extends AbstractFilter implements LearnedFilter {
 
     @Override
     public boolean mightContain(String text) {
+        if (text.length() > Utf8Buffer.MAX_CHARS && !recipe.changesText()) {
+            return probeLongText(text);
+        }
         PreparedText utf8 = Utf8Buffer.utf8(text);
         return mightContain(utf8.bytes(), 0, utf8.length());
+    }
+
+    /** Encoding the whole text would allocate. The model reads only its start, and the digest is taken in pieces. */
+    private boolean probeLongText(String text) {
+        words.beginRead();
+        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
+        int band = model.band(buffer.bytes(), 0, buffer.encode(text, 0, Utf8Buffer.MAX_CHARS));
+        return tableOfBand[band].mismatch(hash(Keys.utf8(text))) == 0;
     }
 
     /** Texts are scored, which a chunk of their hashes could not be. */

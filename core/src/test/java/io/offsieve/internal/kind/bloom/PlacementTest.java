@@ -58,7 +58,7 @@ class PlacementTest {
                     .allMatch(bytes -> bytes * words / Limits.LINE == word);
             assertEven(64, hash -> {
                 long draw = Placement.draw(hash, words);
-                return (Long.numberOfTrailingZeros(Placement.mask(row, draw, word))
+                return ((long) Long.numberOfTrailingZeros(Placement.mask(row, draw, word))
                                 - Long.numberOfTrailingZeros(Placement.mask(row, draw, word - 1)))
                         & 63;
             });
