@@ -38,6 +38,10 @@ public final class Planner {
         }
     }
 
+    // The search for the lowest affordable rate starts from this one, and stops within this factor of the answer.
+    private static final double HIGHEST_RATE_TRIED = 0.5;
+    private static final double RATE_PRECISION = 1.01;
+
     private final long keys;
     private final double rate;
     private final long budget;
@@ -179,18 +183,18 @@ public final class Planner {
         return at(kind, rateFor(kind));
     }
 
-    /** The rate that was asked for, or else the lowest that the budget allows. */
+    /** Returns the rate that was asked for, or else the lowest that the budget allows. */
     private double rateFor(FilterKind kind) {
         if (rate == 0 && budget == 0) {
             throw new IllegalArgumentException("a plan needs a false-positive rate or a memory budget");
         }
-        double affordable = rate == 0 ? 0.5 : rate;
+        double affordable = rate == 0 ? HIGHEST_RATE_TRIED : rate;
         long bytes = budget == 0 ? 0 : at(kind, affordable).bytes();
         if (bytes > budget) {
             throw new IllegalArgumentException(
                     "a " + kind + " filter needs " + bytes + " bytes, and the budget is " + budget);
         }
-        for (double tooLow = Request.MIN_RATE; rate == 0 && affordable / tooLow > 1.01; ) {
+        for (double tooLow = Request.MIN_RATE; rate == 0 && affordable / tooLow > RATE_PRECISION; ) {
             double middle = Math.sqrt(affordable * tooLow);
             if (isWithinBudget(kind, middle)) {
                 affordable = middle;
@@ -261,7 +265,7 @@ public final class Planner {
                 List.copyOf(options), Kinds.of(options.getFirst().kind()).reason());
     }
 
-    /** In order of preference. */
+    /** Returns the kinds that meet the needs, in order of preference. */
     private List<FilterKind> candidates() {
         List<FilterKind> candidates = Kinds.all().stream()
                 .filter(kind -> kind.ranks().containsKey(needs))

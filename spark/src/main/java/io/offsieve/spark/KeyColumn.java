@@ -65,7 +65,8 @@ record KeyColumn(String name, Column values, DataType type, ColumnKeys family) {
                 case TEXT -> true;
                 case DECIMAL -> family.isExactNumber() || family == ColumnKeys.TEXT;
                 case FLOATING -> family == theirs;
-                // The keys are days, microseconds, or 0 and 1, which a whole number can give as they are.
+                // The file's keys are days, microseconds, or 0 and 1, so a column of whole numbers can be looked up in
+                // it too.
                 default -> family == theirs || family == ColumnKeys.WHOLE;
             };
             if (!fits) {

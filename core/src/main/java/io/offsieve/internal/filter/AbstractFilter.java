@@ -26,11 +26,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 
 /**
- * What all kinds share: hashing, batches, snapshots and closing.
+ * What all kinds share: hashing, batches, snapshots, statistics and closing.
  *
- * <p>A batch runs in chunks, and a chunk first hashes its keys. On a table too large for the cache it then loads
- * one word per key, in a loop so short that many misses are in flight, and only then does the work, on warm lines
- * (benchmark "bloom"). Each kind has its own chunk loops, so the JIT compiles them for that kind alone.
+ * <p>A batch is cut into chunks, and each chunk's keys are hashed first. If the table is too large for the cache, a
+ * short loop then loads one word per key, so that many cache misses overlap. The real work follows, on lines that are
+ * in the cache by then (benchmark "bloom"). Each kind has its own loops over a chunk, so that the JIT compiles them for
+ * that kind alone.
  */
 public abstract class AbstractFilter implements MembershipFilter {
     /** The most keys in a chunk. */
@@ -98,7 +99,7 @@ public abstract class AbstractFilter implements MembershipFilter {
         return found;
     }
 
-    /** Returns the batch's end. */
+    /** Checks a batch's arguments, and returns the index after its last key. */
     protected final int checkBatch(int length, int offset, int count, int[] results) {
         words.beginRead();
         Objects.checkFromIndexSize(offset, count, length);
@@ -129,7 +130,7 @@ public abstract class AbstractFilter implements MembershipFilter {
     /** Brings the hashes' lines into the cache, if the table is too large to stay there. */
     protected final void prefetch(long[] hashes, int count) {
         if (outgrowsCache(bodyBytes()) && touch(hashes, count) == Mix.GOLDEN) {
-            // Harmless, but the JIT must keep the loads to find out.
+            // This call does nothing of use. Testing the result is what stops the JIT from dropping the loads.
             Thread.onSpinWait();
         }
     }
@@ -138,7 +139,9 @@ public abstract class AbstractFilter implements MembershipFilter {
         return bytes > CACHE_BYTES;
     }
 
-    /** A chunk by single look-ups, for when the quick way was disturbed or does not exist. */
+    /**
+     * Answers a chunk by single look-ups. Kinds use it if they have no faster way, or if a writer disturbed that way.
+     */
     protected static int selectOneByOne(
             LongPredicate contains, long[] hashes, int count, int first, int[] hits, int found) {
         int total = found;
@@ -159,7 +162,9 @@ public abstract class AbstractFilter implements MembershipFilter {
         return words.bytes();
     }
 
-    /** The body, piece by piece, in a state that holds every acknowledged key however slowly it is read. */
+    /**
+     * Returns the body in pieces. However slowly they are read, they hold every key that was added before this call.
+     */
     protected List<MemorySegment> snapshot(Arena scratch) {
         return List.of(words.segment());
     }
@@ -174,7 +179,10 @@ public abstract class AbstractFilter implements MembershipFilter {
         }
     }
 
-    /** A copy that is valid while the arena is. It is writable if the kind can be, and then in the newest format. */
+    /**
+     * Describes a copy, which is valid while the arena is open. If the kind can be written, the copy is writable and in
+     * the newest format.
+     */
     public InitialContent copy(Arena scratch) {
         beginScan();
         List<MemorySegment> pieces = snapshot(scratch);

@@ -13,16 +13,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /**
- * Striped counters by which readers notice that keys moved under them. They only rise, so an unchanged sum means
- * that none changed.
+ * Version counters by which readers notice that keys have moved during a look-up. There are several, called stripes, so
+ * that writers seldom share one. They only rise, so an unchanged sum means that none has changed.
  *
- * <p>Each counter has a mirror at the body's end, which is written after it and before any key moves. A program such as
- * {@code cp} reads the counters first and the mirrors last. So a mirror that is ahead of its counter proves that the
- * file is a copy during which keys moved.
+ * <p>Each counter has a mirror at the body's end, which is written after the counter and before any key moves. A
+ * program such as {@code cp} reads the counters first and the mirrors last. So a mirror that is ahead of its counter
+ * proves that the file is a copy during which keys moved.
  *
- * @param stripes a power of two, from the body's start
- * @param spacing bytes from one to the next
  * @param mirrorsAt where the mirrors start, or 0 in format 1, which has none
+ * @param stripes the number of counters, a power of two; they lie at the body's start
+ * @param spacing the bytes from one counter to the next
  */
 public record Versions(int stripes, int spacing, long mirrorsAt) {
     private static final int COPY_CHUNK = 1 << 20;
@@ -60,7 +60,7 @@ public record Versions(int stripes, int spacing, long mirrorsAt) {
         }
     }
 
-    /** Ordered against the reads before and after it. */
+    /** Returns the sum of the counters, read after all earlier reads and before all later ones. */
     public long sum(Words words) {
         VarHandle.acquireFence();
         long sum = 0;
@@ -80,8 +80,9 @@ public record Versions(int stripes, int spacing, long mirrorsAt) {
     }
 
     /**
-     * Copies the body at a time when no key moves. The versions alone make that safe. To make it likely, a writable
-     * handle asks movers to pause, by a lease that lapses if this thread dies or stalls.
+     * Copies the body at a time when no key moves. A copy during which a version changed is thrown away and taken
+     * again. So that one succeeds soon, a writable handle asks movers to pause. It must keep renewing that request,
+     * which therefore lapses if this thread dies or stalls.
      *
      * @param settled a further check of the copy
      */
@@ -117,7 +118,7 @@ public record Versions(int stripes, int spacing, long mirrorsAt) {
         }
     }
 
-    /** Called before moving keys. */
+    /** Waits while a snapshot asks writers to pause. Writers call it before they move keys. */
     public static void yieldToCopy(Words control) {
         if (control.get(Control.PAUSE) != 0) {
             awaitLease(control);

@@ -1,6 +1,6 @@
 /**
- * What the kinds share: base classes, batches, version counters, and the interfaces by which a kind describes itself.
- * It may use the format package and those below.
+ * What the kinds share: base classes, batches, version counters, the writers' lock, and the interfaces by which a kind
+ * describes itself. It may use the format package and those below.
  */
 @NullMarked
 package io.offsieve.internal.filter;

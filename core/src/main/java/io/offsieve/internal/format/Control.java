@@ -5,7 +5,7 @@ import io.offsieve.internal.memory.Words;
 
 /** Offsets of the mutable words in a header. They are all zero in a sealed filter. */
 public final class Control {
-    /** Tickets handed to writers, times two, plus one while writes may not have reached the disk. */
+    /** The number of tickets that writers have drawn, times two, plus the {@link #DIRTY} bit. */
     public static final long WRITERS = 128;
 
     /** Identifies the boot in which a writer last opened the file. */
@@ -14,7 +14,7 @@ public final class Control {
     /** The id of one writer that has the file open, or 0. */
     public static final long WITNESS = 144;
 
-    /** For kinds whose writers take turns: the id of the one whose turn it is, or 0. */
+    /** In a quotient filter: the id of the writer that holds the lock, or 0. */
     public static final long WRITER_LOCK = 152;
 
     /** Non-zero, and changing, while a snapshot asks writers not to move keys. */
@@ -42,7 +42,9 @@ public final class Control {
         return (header.getAcquire(WRITERS) & DIRTY) != 0;
     }
 
-    /** Clears the dirty mark of a copy in memory, and frees a turn that a writer of the original held. */
+    /**
+     * Clears the dirty mark of a copy in memory, and marks the lock as abandoned if a writer of the original held it.
+     */
     public static void forgetWritersOfOriginal(Words header) {
         long holder = header.getAcquire(WRITER_LOCK);
         if (holder != 0 && holder != Region.UNTRACKED) {

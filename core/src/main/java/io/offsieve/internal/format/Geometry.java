@@ -11,7 +11,7 @@ public interface Geometry {
     /** The values that the header stores; at most {@link Header#GEOMETRY_FIELDS}. */
     long[] fields();
 
-    /** The size of the body, in whole cache lines; for a kind that grows, its size at birth. */
+    /** The size of the body, in whole cache lines. For a kind that grows, it is the size before any growth. */
     long bodyBytes();
 
     /** The oldest version of the file format that has this geometry. Files state it, so older releases read what they can. */
@@ -19,7 +19,7 @@ public interface Geometry {
         return 1;
     }
 
-    /** Whether the body may become longer than it was at birth. */
+    /** Whether the body may become longer after the filter has been made. */
     default boolean grows() {
         return false;
     }

@@ -51,7 +51,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
         return new Header(request, geometry, presentBodyBytes, true);
     }
 
-    /** The header of a copy that is writable, where its kind can be. */
+    /** Returns the header of a copy of this filter, which is unsealed if its kind can be written. */
     public Header thawed() {
         return new Header(request, geometry, bodyBytes, geometry.immutable());
     }

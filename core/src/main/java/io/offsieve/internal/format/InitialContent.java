@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A filter about to be made.
+ * The header of a filter that is about to be made, and the step that fills its body.
  *
- * @param fill writes the body, given zeroed, before anyone else can see it; if it throws, no filter appears
+ * @param fill writes the body, which starts as zeros, before anyone else can see it; if it throws, no filter appears
  */
 public record InitialContent(Header header, Consumer<MemorySegment> fill) {
     public static InitialContent empty(Header header) {

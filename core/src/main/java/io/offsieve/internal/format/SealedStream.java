@@ -33,7 +33,9 @@ public final class SealedStream implements AutoCloseable {
         this.in = in;
     }
 
-    /** Reads the header and the start of the body; the content reads and checks the rest. */
+    /**
+     * Reads the header and the start of the body. The rest is read and checked when the returned content is written.
+     */
     public InitialContent content(long maxBytes, Geometry.Reader reader) {
         Header header = readHeader(reader);
         needed = header.totalBytes();

@@ -41,7 +41,7 @@ public final class StoredFilter {
         return new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
     }
 
-    /** The refusal that {@link Region#acceptsLostKeys()} waives; {@code why} is a clause such as "it was copied". */
+    /** Returns the error for a filter that may have lost keys. {@code why} is a clause such as "it was copied". */
     public static FilterFileException mayHaveLostKeys(Region region, String why) {
         return new FilterFileException(region.name() + " may have lost keys: " + why + ". Rebuild it, or accept the"
                 + " loss with Storage.acceptingLostKeys() or 'offsieve verify --accept-lost-keys'");
@@ -84,7 +84,10 @@ public final class StoredFilter {
         return control;
     }
 
-    /** The body as it was at birth. Operations begin on these words, which know the writer and the closing. */
+    /**
+     * Returns the body at its first size, without later stages. Every operation begins on these words, because they
+     * know who may write and whether the filter is closed.
+     */
     public Words body() {
         return body;
     }

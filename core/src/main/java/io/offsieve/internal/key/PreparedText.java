@@ -1,6 +1,9 @@
 package io.offsieve.internal.key;
 
-/** UTF-8 at the start of an array. The thread's own one is reused, so it lasts until that thread's next key. */
+/**
+ * UTF-8 text at the start of an array. Each thread reuses one instance, whose content lasts only until that thread's
+ * next text key.
+ */
 public final class PreparedText {
     private final byte[] bytes;
     private int length;

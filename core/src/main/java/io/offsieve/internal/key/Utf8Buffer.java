@@ -108,9 +108,10 @@ public final class Utf8Buffer {
     }
 
     /**
-     * While the JIT has seen only compact strings here, it knows that no character is over 0xFF and drops the loop.
-     * The profile of charAt is spoilt by other code in any real program; that of codePointBefore seldom is. Once our
-     * own keys spoil it, the encoder is faster than the loop (benchmarks "text" and "mixed").
+     * Returns whether no character is above 0xFF. As long as the JIT has seen only compact strings here, it knows the
+     * answer and drops the loop. It uses codePointBefore because the JIT's profile of charAt is shared with the rest of
+     * the program, which will have seen other strings. Once our own keys include such text, the encoder is faster than
+     * this loop, so it is no longer called (benchmarks "text" and "mixed").
      */
     private static boolean isLatin1(String text) {
         for (int end = text.length(); end > 0; end--) {

@@ -2,12 +2,12 @@ package io.offsieve.internal.memory;
 
 /** Who may write through a handle. */
 public enum Access {
-    /** Nobody, and nobody else either. */
+    /** The filter is immutable, so nobody writes. */
     SEALED,
-    /** Nobody, though others may. */
+    /** This handle does not write, but others may. */
     READ_ONLY,
-    /** Any thread of any process, with atomic operations. */
+    /** Any thread of any process writes, with atomic operations. */
     SHARED,
-    /** One thread of one process, with plain stores. */
+    /** One thread of one process writes, with plain stores. */
     SINGLE_THREAD
 }

@@ -14,7 +14,10 @@ public final class Bits {
 
     private Bits() {}
 
-    /** Never a branch, whatever the JIT's profile says: a batch's hits and misses are unpredictable. */
+    /**
+     * Returns 1 for zero and 0 otherwise. It never compiles to a branch, which a batch's hits and misses would often
+     * mispredict.
+     */
     public static int oneIfZero(long value) {
         return Long.numberOfLeadingZeros(value) >>> 6;
     }

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The bytes of one open filter. Nothing here is on a hot path. */
+/** The bytes of one open filter, as its storage provides them. No hot path calls these methods. */
 public interface Region extends AutoCloseable {
     /** Stands in for the id of a writer that closed its filter in the middle of a change. */
     long ABANDONED = -1;
@@ -21,8 +21,8 @@ public interface Region extends AutoCloseable {
     MemorySegment slice(long offset, long length);
 
     /**
-     * Makes sure of this many really allocated bytes. Those past {@link #size()} are added as zeros, and the others
-     * keep their content. Safe beside other growers and writers.
+     * Grows the region to at least this many bytes, with memory or disk blocks behind them. New bytes are zero, and the
+     * others keep their content. Other threads and processes may grow and write it at the same time.
      */
     void reserve(long size);
 

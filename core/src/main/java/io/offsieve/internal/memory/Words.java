@@ -9,13 +9,14 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The only way that algorithms touch memory: little-endian words at byte offsets, updated atomically or with plain
- * stores. That choice is the whole difference between the thread-safe and the single-thread mode.
+ * The only way that algorithms touch memory. It offers little-endian words at byte offsets, and updates them either
+ * atomically or with plain stores. That choice is the whole difference between the thread-safe and the single-thread
+ * mode.
  *
- * <p>An operation starts with {@link #beginRead} or {@link #beginWrite}, and then reads plainly. The opaque read in
- * those two is a compiler barrier, so no word is carried over from an earlier call and a polling loop ends (see the
- * stress suite {@code PollingReaderEnds}). One barrier per operation, not one per word, lets the JIT share the
- * segment's checks between the words of a key, and hoist them out of a batch.
+ * <p>An operation starts with {@link #beginRead} or {@link #beginWrite}, and then uses plain reads. Those two methods
+ * make one opaque read, which the compiler may not move other reads across. So no word is carried over from an earlier
+ * call, and a loop that polls for a key ends (see the stress suite {@code PollingReaderEnds}). Having one such barrier
+ * per operation, and not one per word, lets the JIT check the segment's bounds once for a key or a whole batch.
  */
 public final class Words {
     private static final ValueLayout.OfLong PLAIN = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -59,7 +60,9 @@ public final class Words {
         return readOnly;
     }
 
-    /** Whether no other thread can change the words. Reads then need no barrier, and no check for moved keys. */
+    /**
+     * Returns whether no other thread can change the words. Reads then need no barrier, and no check for moved keys.
+     */
     @SuppressWarnings("ReferenceEquality")
     public boolean isUndisturbed() {
         return !atomic && (constant || soleWriter == Thread.currentThread());
@@ -75,7 +78,10 @@ public final class Words {
         }
     }
 
-    /** Closing dismisses the sole writer, so that one test serves for both. */
+    /**
+     * Checks that this thread may write. In single-thread mode, closing resets the sole writer to null, so one
+     * comparison detects both a closed filter and a wrong thread.
+     */
     @SuppressWarnings("ReferenceEquality")
     public void beginWrite() {
         if (atomic) {
@@ -97,7 +103,7 @@ public final class Words {
         soleWriter = Thread.currentThread();
     }
 
-    /** Any alignment will do, so that a sealed filter can lie anywhere in a larger file. */
+    /** Reads a word at any alignment, so that a sealed filter can lie anywhere in a larger file. */
     public long get(long offset) {
         return segment.get(PLAIN, offset);
     }
@@ -106,14 +112,14 @@ public final class Words {
         return segment.get(ValueLayout.JAVA_BYTE, offset);
     }
 
-    /** A read that no later read passes. */
+    /** Reads a word before any read that follows it in the program. */
     public long getAcquire(long offset) {
         long value = get(offset);
         VarHandle.acquireFence();
         return value;
     }
 
-    /** A read that passes no earlier read; it validates them. */
+    /** Reads a word after every read that precedes it in the program, so that a version read here can validate them. */
     public long getAfterReads(long offset) {
         VarHandle.acquireFence();
         return get(offset);
@@ -123,26 +129,28 @@ public final class Words {
         segment.set(PLAIN, offset, value);
     }
 
-    /** A store that follows every earlier access, and precedes every later store. */
+    /** Stores a word after every earlier access, and before every later store. */
     public void setOrdered(long offset, long value) {
         VarHandle.releaseFence();
         set(offset, value);
         VarHandle.storeStoreFence();
     }
 
-    /** A read that is ordered after this thread's atomic writes. Writers only: it needs alignment. */
+    /**
+     * Reads a word after this thread's earlier atomic writes. It needs an aligned word, which only writers are sure of.
+     */
     public long getVolatile(long offset) {
         return (long) ATOMIC.getVolatile(segment, offset);
     }
 
-    /** A store that follows every earlier access. */
+    /** Stores a word after every earlier access. */
     public void setRelease(long offset, long value) {
         ATOMIC.setRelease(segment, offset, value);
     }
 
     /**
-     * A store that follows every earlier store and precedes every later one. A journal needs the compiler to keep that
-     * order so as to outlive a kill, and the processor to keep it so that readers can follow.
+     * Stores a word after every earlier store and before every later one. A journal needs that order from the compiler,
+     * so that it is right when its writer is killed, and from the processor, so that readers can follow it.
      */
     public void setBetweenStores(long offset, long value) {
         VarHandle.storeStoreFence();
@@ -150,7 +158,10 @@ public final class Words {
         VarHandle.storeStoreFence();
     }
 
-    /** Replaces a value that the caller has just read; a sole writer cannot have been overtaken. */
+    /**
+     * Replaces a value that the caller has just read, and returns false if another writer has changed it since. In
+     * single-thread mode there is no other writer, so this is a plain store.
+     */
     public boolean replace(long offset, long seen, long value) {
         if (atomic) {
             return ATOMIC.compareAndSet(segment, offset, seen, value);
@@ -159,7 +170,9 @@ public final class Words {
         return true;
     }
 
-    /** Sets bits. In shared memory, bits that are all set already cost no write, so the line stays shared. */
+    /**
+     * Sets bits. If they are all set already, nothing is written, so other cores keep their copies of the cache line.
+     */
     public void or(long offset, long mask) {
         long seen = get(offset);
         if ((mask & ~seen) != 0 && !replace(offset, seen, seen | mask)) {
@@ -168,8 +181,8 @@ public final class Words {
     }
 
     /**
-     * Sets bits in two words, which may be one if the first mask is empty. Reading both first lets them share the
-     * segment's checks, and one test for both is a branch that seldom goes wrong.
+     * Sets bits in two words, which may be the same word if the first mask is empty. Reading both first lets them share
+     * the segment's checks. One test for both is also easier for the processor to predict than two.
      */
     public void or(long offset, long mask, long otherOffset, long otherMask) {
         MemorySegment memory = segment;
@@ -179,7 +192,8 @@ public final class Words {
             memory.set(PLAIN, offset, seen | mask);
             memory.set(PLAIN, otherOffset, otherSeen | otherMask);
         } else if (((mask & ~seen) | (otherMask & ~otherSeen)) != 0) {
-            // The second write is ordered and takes the first along, which saves 1 ns of 15 (benchmark "bloom").
+            // The first write needs no ordering of its own, because the second one publishes both. That saves 1 ns of
+            // 15 (benchmark "bloom").
             if (!ATOMIC.weakCompareAndSetPlain(memory, offset, seen, seen | mask)) {
                 orUnderContention(offset, mask);
             }
@@ -189,7 +203,10 @@ public final class Words {
         }
     }
 
-    /** Sets bits in a word at any alignment. Atomic operations need aligned words, so they take two. */
+    /**
+     * Sets bits in a word at any alignment. Atomic operations need alignment, so they change the two aligned words that
+     * it overlaps.
+     */
     public void orUnaligned(long offset, long mask) {
         if (atomic) {
             int shift = (int) offset * Byte.SIZE;

@@ -6,6 +6,9 @@ import io.offsieve.internal.format.Request;
 
 /** A kind that can be built, sealed, from a set of keys whose number was not known beforehand. */
 public interface BuildableKind extends Kind {
-    /** The request has the number of hashes in the bins, which hold no repeats and stay open until the content is written. */
+    /**
+     * Describes the filter of the hashes in the bins. They hold no repeats, and stay open until the content is written.
+     * The request gives their number.
+     */
     InitialContent build(Request request, HashBins bins);
 }

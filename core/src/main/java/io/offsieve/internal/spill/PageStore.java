@@ -58,7 +58,10 @@ public final class PageStore implements AutoCloseable {
         return new FilterFileException("cannot spill keys to " + directory + ": " + Failures.reason(e), e);
     }
 
-    /** One thread allocates; afterwards any may read and write pages of its own. */
+    /**
+     * Returns the number of a new page. Only one thread may allocate. Afterwards, any threads may read and write
+     * different pages at once.
+     */
     int allocate() {
         if (pages < memoryPages && pages % SLAB_PAGES == 0) {
             slabs.add(arena.allocate((long) SLAB_PAGES * PAGE_BYTES, Limits.LINE));

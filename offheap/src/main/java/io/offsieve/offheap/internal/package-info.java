@@ -1,4 +1,7 @@
-/** What a storage does for the library, and the file operations that all storages share. */
+/**
+ * The interface between storages and the rest of the library, and the file operations that all storages share. It may
+ * use the core module, and none of its own subpackages.
+ */
 @NullMarked
 package io.offsieve.offheap.internal;
 

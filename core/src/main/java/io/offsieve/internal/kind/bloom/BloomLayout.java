@@ -28,13 +28,33 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
     static final int MAX_BITS = 8;
     // In a smaller table, the rate of unaligned words varies too much from one set of keys to the next.
     private static final int MIN_UNALIGNED_LINES = 256;
-    // The promise is 1.2 times the classic size; the rest is for the header.
+    // Users are promised at most 1.2 times the size of a classic Bloom filter. The table gets this much, and the header
+    // the rest.
     private static final double SPACE_BUDGET = 1.185;
-    // The promise starts above this.
+    // The promise about size holds only for more keys than this, so smaller tables may spend more space.
     private static final int SMALL_KEYS = 10_000;
+    // A table of up to this many lines is so small that twice its space budget does not matter.
     private static final int TINY_LINES = 24;
-    // A counter word holds 16 cells, not 64, so few words cost more space.
+    // A word holds 16 counters in place of 64 bits, so a counting filter needs more space for the same number of words
+    // per key.
     private static final double COUNTER_SPACE_BUDGET = 1.35;
+    private static final double TINY_BUDGET_FACTOR = 2;
+    private static final double MIN_TINY_RATE = 1e-3;
+    private static final double SMALL_BUDGET_FACTOR = 1.4;
+    // In a small table, one line should not have to reach a rate below 10^-3.5, or about 3e-4.
+    private static final double RATE_DIGITS_PER_LINE = 3.5;
+    // Below this rate, one word per key would need far more space than the budget allows.
+    private static final double MIN_UNALIGNED_RATE = 5e-3;
+    // Users are promised at most 1.1 times their rate; this leaves a little of that for the model's own error.
+    private static final double UNLUCKY_RATE_FACTOR = 1.08;
+    // The search for a size stops within this fraction of the best one, which keeps planning quick.
+    private static final int SIZE_PRECISION = 4096;
+    // A shape that needs more than this many times the classic size, plus the extra lines, is not worth finding.
+    private static final int SEARCH_FACTOR = 64;
+    private static final int SEARCH_EXTRA_LINES = 1024;
+    // The best number of bits per word is at most this far below the classic one.
+    private static final int BITS_BELOW_CLASSIC = 2;
+    static final int CELLS_PER_LINE = Limits.LINE * Byte.SIZE;
 
     public BloomLayout {
         Limits.require("lines", lines, 1, Limits.MAX_BYTES / Limits.LINE);
@@ -58,27 +78,31 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
                 Math.toIntExact(fields[4]));
     }
 
-    /** Each word costs an atomic operation, so this takes the fewest that fit the budget, or else the least space. */
+    /**
+     * Chooses a layout. Each word of a key costs an atomic operation, so this takes the shape with the fewest words
+     * that fits the space budget. If none fits, it takes the smallest.
+     */
     public static BloomLayout plan(Request request, int spacing) {
-        double classicLines = request.keys() * -Math.log(request.rate()) / (Math.log(2) * Math.log(2)) / 512;
+        double classicLines = request.keys() * -Math.log(request.rate()) / (Math.log(2) * Math.log(2)) / CELLS_PER_LINE;
         Limits.requireFits(classicLines * Limits.LINE * spacing);
         double budget = classicLines * (spacing == BITS ? SPACE_BUDGET : COUNTER_SPACE_BUDGET);
         int fewestLines = 1;
         if (request.keys() <= SMALL_KEYS) {
             // A small table needs a wider margin against bad luck, which would otherwise cost it many more words.
-            double tiny = request.rate() >= 1e-3 ? Math.min(2 * budget, TINY_LINES) : 0;
-            budget = Math.max(tiny, budget < TINY_LINES ? budget : 1.4 * budget);
-            // Where a line must pass under 3e-4 of its queries, a single crowded one could double the table's rate.
-            fewestLines = (int) Math.ceil(-StrictMath.log10(request.rate()) / 3.5);
+            double tiny = request.rate() >= MIN_TINY_RATE ? Math.min(TINY_BUDGET_FACTOR * budget, TINY_LINES) : 0;
+            budget = Math.max(tiny, budget < TINY_LINES ? budget : SMALL_BUDGET_FACTOR * budget);
+            // If each line had to reach a very low rate, one crowded line could double the table's rate. So a key is
+            // spread over more lines.
+            fewestLines = (int) Math.ceil(-StrictMath.log10(request.rate()) / RATE_DIGITS_PER_LINE);
         }
-        boolean mayBeUnaligned = spacing == BITS && classicLines >= MIN_UNALIGNED_LINES && request.rate() >= 5e-3;
+        boolean mayBeUnaligned =
+                spacing == BITS && classicLines >= MIN_UNALIGNED_LINES && request.rate() >= MIN_UNALIGNED_RATE;
         BloomLayout smallest = null;
         for (int linesPerKey = fewestLines; linesPerKey <= MAX_LINES_PER_KEY; linesPerKey++) {
             for (int words = linesPerKey > 2 ? 4 : linesPerKey == 1 && mayBeUnaligned ? 1 : 2; words <= 8; words *= 2) {
-                // The best bit count lies just below the classic one.
                 double classicBits = -Math.log(request.rate()) / Math.log(2) / (linesPerKey * words);
                 int most = Math.clamp((long) Math.ceil(classicBits), 1, MAX_BITS);
-                for (int bits = Math.max(1, most - 2); bits <= most; bits++) {
+                for (int bits = Math.max(1, most - BITS_BELOW_CLASSIC); bits <= most; bits++) {
                     long limit = smallest == null ? Limits.MAX_BYTES / Limits.LINE : smallest.lines - 1;
                     BloomLayout fitted =
                             new BloomLayout(1, linesPerKey, words, bits, spacing).fit(request, classicLines, limit);
@@ -98,12 +122,11 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
     /** Returns this shape with the fewest lines that meet the request, if {@code limit} lines do. */
     private @Nullable BloomLayout fit(Request request, double classicLines, long limit) {
         long low = Math.max(1, (long) classicLines);
-        long high = Math.min(limit, 64 * low + 1024);
+        long high = Math.min(limit, SEARCH_FACTOR * low + SEARCH_EXTRA_LINES);
         if (high < low || !withLines(high).meets(request)) {
             return null;
         }
-        // A 4096th of the size is close enough, and keeps planning quick.
-        while (high - low > low / 4096) {
+        while (high - low > low / SIZE_PRECISION) {
             long middle = (low + high) >>> 1;
             if (withLines(middle).meets(request)) {
                 high = middle;
@@ -116,7 +139,7 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
 
     private boolean meets(Request request) {
         BloomModel model = BloomModel.of(this, request.keys());
-        return model.rate() <= request.tableRate() && model.unluckyRate() <= 1.08 * request.tableRate();
+        return model.rate() <= request.tableRate() && model.unluckyRate() <= UNLUCKY_RATE_FACTOR * request.tableRate();
     }
 
     private BloomLayout withLines(long count) {
@@ -127,7 +150,7 @@ public record BloomLayout(long lines, int linesPerKey, int words, int bits, int 
         return words == 1;
     }
 
-    /** The bytes at which an unaligned word can start. */
+    /** Returns the number of bytes at which an unaligned word can start. */
     long wordStarts() {
         return bodyBytes() - (Long.BYTES - 1);
     }

@@ -18,18 +18,39 @@ import java.util.Arrays;
  *     table with few lines
  */
 record BloomModel(double rate, double unluckyRate) {
+    // A line with more keys than this has every cell set.
+    private static final double SATURATING_LOAD = 5_000;
+    // How many standard deviations above the mean an unlucky table's rate lies.
+    static final int UNLUCKY_DEVIATIONS = 5;
+    // The rate of a table with few lines has a long tail, so it gets this many more deviations, divided by its lines.
+    static final double FEW_LINES_DEVIATIONS = 40;
+    // Poisson weights are summed over this many deviations on each side of the mean, and some further terms.
+    private static final int POISSON_DEVIATIONS = 9;
+    private static final int POISSON_EXTRA_TERMS = 25;
+
+    // The next three are fitted to simulated tables. BloomModelTest repeats the simulation and checks the fit.
+    // The number of starting bytes, in effect, whose keys can have exactly the same cells as a query.
+    private static final int SAME_MASK_STARTS = 4;
+    // The relative deviation of one word's rate, for each cell that a key sets in it.
+    private static final double WORD_SPREAD_PER_BIT = 0.19;
+    // The relative variance of the rate among lines of equal load, for each squared cell that a key sets in a line.
+    private static final double LINE_VARIANCE_PER_BIT = 0.002;
+
     static BloomModel of(BloomLayout layout, long keys) {
         double load = (double) Math.max(1, keys) * layout.linesPerKey() / layout.lines();
-        if (load > 5_000) {
+        if (load > SATURATING_LOAD) {
             return new BloomModel(1, 1);
         }
         return layout.isUnaligned() ? ofUnalignedWords(layout, load / Limits.LINE) : ofLines(layout, load);
     }
 
     /**
-     * Unaligned words that start at each byte receive Poisson numbers of keys. Of t given cells of a query's unaligned word, those that
-     * end after its b-th byte see the j cells so far, and those that start there see the other t - j. So the chance that
-     * all t stay clear is a product over the bytes, summed here over the ways in which the cells can fall into them.
+     * Models the shape with one unaligned word per key. The word that starts at each byte receives a Poisson number of
+     * keys.
+     *
+     * <p>Take t given cells of a query's word, of which j lie in its first b bytes. The word that ends after byte b can
+     * set only those j, and the word that starts there only the other t - j. So the chance that all t stay clear is a
+     * product over the bytes. It is summed here over the ways in which the cells can fall into bytes.
      */
     private static BloomModel ofUnalignedWords(BloomLayout layout, double load) {
         int k = layout.bits();
@@ -49,11 +70,11 @@ record BloomModel(double rate, double unluckyRate) {
             }
             rate += (t % 2 == 0 ? 1 : -1) * choose(k, t) * ways[t] / choose(Long.SIZE, t);
         }
-        // Masks come from a finite table, so a key in this unaligned word or a neighbour may have the query's very
-        // cells. That
-        // factor, and the spread between words, are fitted to simulations.
-        rate += (1 - rate) * 4 * load / (Placement.PATTERNS * Long.SIZE);
-        return new BloomModel(rate, rate * (1 + 5 * 0.19 * k / Math.sqrt(8.0 * layout.lines())));
+        // Masks come from a finite table, so a key in this word or a neighbouring one may have exactly the query's
+        // cells.
+        rate += (1 - rate) * SAME_MASK_STARTS * load / (Placement.PATTERNS * Long.SIZE);
+        return new BloomModel(
+                rate, rate * (1 + UNLUCKY_DEVIATIONS * WORD_SPREAD_PER_BIT * k / Math.sqrt(8.0 * layout.lines())));
     }
 
     private static BloomModel ofLines(BloomLayout layout, double load) {
@@ -74,11 +95,11 @@ record BloomModel(double rate, double unluckyRate) {
         // Poisson weights, up to a common factor.
         double weight = 1;
         double total = 0;
-        int first = (int) Math.max(0, load - 9 * Math.sqrt(load));
+        int first = (int) Math.max(0, load - POISSON_DEVIATIONS * Math.sqrt(load));
         for (int t = 0; first > 0 && t <= k; t++) {
             terms[t] *= StrictMath.pow(staysClear[t], first);
         }
-        for (int i = first; i < load + 9 * Math.sqrt(load) + 25; i++) {
+        for (int i = first; i < load + POISSON_DEVIATIONS * Math.sqrt(load) + POISSON_EXTRA_TERMS; i++) {
             double passes = 0;
             for (int t = 0; t <= k; t++) {
                 passes += terms[t];
@@ -93,8 +114,8 @@ record BloomModel(double rate, double unluckyRate) {
             covariance += weight * passes * (i - load);
             weight *= load / (i + 1);
         }
-        // Lines of equal load still differ, by which cells their keys hit; the constant is fitted to simulations.
-        double ownSpread = 0.002 * k * k * layout.words() * layout.words();
+        // Lines of equal load still differ in rate, because their keys hit different cells.
+        double ownSpread = LINE_VARIANCE_PER_BIT * k * k * layout.words() * layout.words();
         // The loads' total is fixed, so the part of their effect that is linear cancels out.
         double linear = covariance / mean * covariance / mean / load;
         double variation = Math.sqrt(
@@ -103,7 +124,13 @@ record BloomModel(double rate, double unluckyRate) {
         return new BloomModel(
                 StrictMath.pow(perLine, layout.linesPerKey()),
                 StrictMath.pow(
-                        Math.min(1, perLine * (1 + (5 + 40.0 / layout.lines()) * variation)), layout.linesPerKey()));
+                        Math.min(
+                                1,
+                                perLine
+                                        * (1
+                                                + (UNLUCKY_DEVIATIONS + FEW_LINES_DEVIATIONS / layout.lines())
+                                                        * variation)),
+                        layout.linesPerKey()));
     }
 
     static double choose(int n, int k) {

@@ -34,7 +34,7 @@ public record BloomScan(double fill, double keys, double rate) {
             }
             passingLines += line;
         }
-        double cells = layout.lines() * 512.0;
+        double cells = layout.lines() * (double) BloomLayout.CELLS_PER_LINE;
 
         return new BloomScan(
                 set / cells,

@@ -100,7 +100,7 @@ public final class BloomTable {
         }
     }
 
-    /** The words start at {@code origin} of the whole table. */
+    /** Sets the hash's bits, in words that start at offset {@code origin} of the whole table. */
     void addToUnaligned(long hash, long origin) {
         UnalignedWords.add(words, origin, wordStarts, patternRow, hash);
     }
@@ -143,7 +143,8 @@ public final class BloomTable {
         for (int i = 0; !unaligned && i < count; i++) {
             seen += words.get(Placement.firstOffset(hashes[i], bytes));
         }
-        // Hashing apart from loading keeps more misses in flight. Each line's hashes go after the given ones.
+        // A loop that only loads overlaps more cache misses, so the hashes for each further line are computed first.
+        // They are kept in the array after the given ones.
         for (int line = 1, from = 0; line < linesPerKey; line++, from = count) {
             for (int i = 0; i < count; i++) {
                 hashes[count + i] = Mix.next(hashes[from + i]);

@@ -4,11 +4,11 @@ import io.offsieve.internal.memory.Limits;
 import io.offsieve.internal.memory.Mix;
 
 /**
- * Which cells a hash selects. Part of the file format.
+ * Decides which cells a hash selects. It is part of the file format.
  *
- * <p>The hash's high bits pick a key's first word. The draw picks one of 256 patterns with exactly k bits set, a
- * rotation of it for each word, and for each further word a place in another sector of the same line. A mask thus
- * costs one rotation whatever k is, and never sets a bit twice.
+ * <p>The hash's high bits pick a key's first word. Further bits, called the <i>draw</i>, pick one of 256 patterns with
+ * exactly k bits set, a rotation of it for each word, and for each further word a place in another sector of the same
+ * line. A mask thus costs one rotation whatever k is, and never sets a bit twice.
  */
 public final class Placement {
     static final int PATTERNS = 256;
@@ -45,7 +45,10 @@ public final class Placement {
         return Mix.scale(hash, tableBytes) & -Long.BYTES;
     }
 
-    /** Two words need 22 bits, which the first word's choice leaves free; more words need fresh ones. */
+    /**
+     * Returns the draw. Two words need 22 bits, which the choice of the first word leaves unused. More words need a new
+     * hash.
+     */
     public static long draw(long hash, int words) {
         return words == 2 ? hash : Mix.mix(hash);
     }
@@ -66,7 +69,10 @@ public final class Placement {
         return first ^ (word * sectorBytes | ((draw >>> (3 + 6 * words + 2 * word)) & (sectorBytes - Long.BYTES)));
     }
 
-    /** Only its low 6 bits count. Both forms give the same ones; the narrow shift is an instruction shorter. */
+    /**
+     * Returns how far a word's pattern is rotated, in the low 6 bits. Both branches give the same bits, and the 32-bit
+     * shift is one instruction shorter.
+     */
     public static int rotation(long draw, int word) {
         return word < 4 ? (int) draw >>> (8 + 6 * word) : (int) (draw >>> (8 + 6 * word));
     }

@@ -18,8 +18,8 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 
 /**
- * Cuts a Bloom table into stretches that can be filled on different machines. A key becomes one hash per line that
- * it touches; each goes to the shard that holds that line. A shard overlaps the next by a word, since a
+ * Cuts a Bloom table into shards that can be filled on different machines. A key becomes one hash for each line that it
+ * touches, and each hash goes to the shard that holds that line. A shard overlaps the next by a word, since an
  * unaligned word may run over its end.
  */
 public final class ShardedTable implements BloomShards {

@@ -60,7 +60,8 @@ final class CounterWord {
         long rests = rests(word);
         long hot = isWide(word) ? hot(word) : rests >>> 3 & UNITS;
         long base = base(word);
-        // The base takes all that the hot counters have in common, apart from 1 that a remove may need.
+        // Move what the hot counters have in common into the base. A remove may need 1 of that, and borrows it back
+        // below.
         for (; hot != 0 && (hot & ~nonZero(rests)) == 0; base++) {
             rests -= hot;
         }

@@ -183,7 +183,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 + (-Placement.rotation(draw, word) & 3L) * Long.BYTES;
     }
 
-    /** A one in each of the key's counters in this word. */
+    /** Returns a word with a 1 in each of the key's counters. */
     private long units(long draw, int word) {
         return Long.rotateRight(Placement.pattern(patternRow, draw), (Placement.rotation(draw, word) + 3) & -4);
     }
@@ -192,7 +192,10 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return units & ~nonZero(words.get(offset));
     }
 
-    /** In unary, how far the lowest of the counters is below 15, so that OR takes the greatest. */
+    /**
+     * Returns as many one bits as the lowest of the counters is below 15. In that form, the OR of several results is
+     * their maximum.
+     */
     private long headroom(long offset, long units) {
         long counters = clamped(offset);
         long unary = 0;
@@ -202,12 +205,12 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return unary;
     }
 
-    /** The word as 4 bits per counter, with 15 for a count that may be higher. */
+    /** Reads a word as 4 bits per counter, with 15 for a count that may be higher. */
     private long clamped(long offset) {
         return clamps ? words.get(offset) : CounterWord.clamped(words.get(offset));
     }
 
-    /** The word in format 2. */
+    /** Reads a word in the form that format 2 gives it. */
     private long unclamped(long offset) {
         return clamps ? CounterWord.ofClamped(words.get(offset)) : words.get(offset);
     }

@@ -157,7 +157,10 @@ final class Bucket {
         return counts == 0 ? PERMANENT : 1 + ((counts >>> (lane * bits)) & Bits.low(bits));
     }
 
-    /** All of an entry's weight, except that a double in a bucket of two slots frees one more easily by halves. */
+    /**
+     * Returns how much of an entry's weight a move should take. That is all of it, unless a weight of 2 fills both
+     * slots of a two-slot bucket. Moving half of that frees a slot, and is easier to place.
+     */
     long weightToMove(long word, int lane) {
         long weight = weight(word, lane);
         return weight == 2 && slots == 2 && countBits(slots) == 0 ? 1 : weight;
@@ -216,7 +219,9 @@ final class Bucket {
         return counts == 0 ? entries : FLAG | entries | counts << (size * width);
     }
 
-    /** The clear bit of this rank ends the entries whose prefix is no higher. */
+    /**
+     * Returns where a new entry with this prefix goes in the unary field: after all entries whose prefix is no higher.
+     */
     private int unaryBitFor(long word, int prefix) {
         return Bits.select(~prefixes(word), prefix);
     }

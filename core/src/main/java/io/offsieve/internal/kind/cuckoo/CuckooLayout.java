@@ -10,7 +10,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Version stripes, one word per bucket, and the stripes' mirrors; see {@link Bucket}.
+ * The geometry of a cuckoo filter. Its body holds the version counters with the permits to move entries, then one word
+ * per {@link Bucket}, then the counters' mirrors.
  *
  * @param spareBits bits of a bucket that only count repeats
  */
@@ -19,12 +20,27 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
     private static final int VERSION_STRIPES = 8;
     private static final int MOST_SPARE_BITS = 8;
     static final long BUCKETS_AT = (long) VERSION_STRIPES * Limits.LINE;
+    private static final int MIN_SLOTS = 2;
+    private static final int MAX_SLOTS = 8;
+    private static final int MIN_REMAINDER_BITS = 4;
+    // The bits of a bucket that are left beside its flag.
+    private static final int BUCKET_BITS = Long.SIZE - 1;
+    // A small table needs room for this many deviations of its key count and some more keys, in case they fall
+    // unevenly.
+    private static final int SLACK_DEVIATIONS = 4;
+    private static final int SLACK_KEYS = 24;
+    // The rated load has a margin of its own, so the keys and their slack need only this share of it.
+    private static final double SLACK_DISCOUNT = 0.97;
+    // A shape that meets the rate only with this many times the buckets that its keys need is not used.
+    private static final int MAX_OVERSIZE = 16;
+    // With this many spare bits, a bucket of two slots can count repeats without giving up a slot.
+    private static final int SPARE_BITS_TO_COUNT = 6;
 
     public CuckooLayout {
         Limits.require("buckets", buckets, 1, Limits.MAX_BYTES / Long.BYTES);
-        Limits.require("slots", slots, 2, 8);
-        Limits.require("remainder bits", remainderBits, 4, 63 / slots - 1);
-        Limits.require("spare bits", spareBits, 0, formatVersion == 1 ? 0 : 63 - slots * (remainderBits + 1L));
+        Limits.require("slots", slots, MIN_SLOTS, MAX_SLOTS);
+        Limits.require("remainder bits", remainderBits, MIN_REMAINDER_BITS, BUCKET_BITS / slots - 1);
+        Limits.require("spare bits", spareBits, 0, formatVersion == 1 ? 0 : BUCKET_BITS - slots * (remainderBits + 1L));
     }
 
     public static CuckooLayout of(long[] fields, int formatVersion) {
@@ -39,11 +55,14 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
     /** Tries every way to divide a word, lowering the load where that is what meets the rate. */
     public static CuckooLayout plan(Request request) {
         CuckooLayout best = null;
-        for (int slots = 2; slots <= 8; slots++) {
-            // Of equal sizes the first is kept, and spare bits and wide remainders leave room for counts.
+        for (int slots = MIN_SLOTS; slots <= MAX_SLOTS; slots++) {
+            // Among layouts of equal size the first is kept. So those with the most room to count repeats, in spare
+            // bits and wide remainders, are tried first.
             for (int spare = MOST_SPARE_BITS; spare >= 0; spare--) {
                 // A bucket with one free slot must have a bit to count with for each of its entries.
-                for (int bits = (63 - spare) / slots - 1; bits >= Math.max(4, slots - 1 - spare); bits--) {
+                for (int bits = (BUCKET_BITS - spare) / slots - 1;
+                        bits >= Math.max(MIN_REMAINDER_BITS, slots - 1 - spare);
+                        bits--) {
                     CuckooLayout fitted = new CuckooLayout(1, slots, bits, spare, 2).fit(request);
                     best = fitted != null && (best == null || fitted.buckets < best.buckets) ? fitted : best;
                 }
@@ -59,21 +78,29 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
     private @Nullable CuckooLayout fit(Request request) {
         double keys = (double) request.keys();
         double forRate = 2 * keys / fingerprints() / -StrictMath.log1p(-request.tableRate());
-        // Small tables need slack against an uneven draw.
-        double forLoad = Math.max(keys, 0.97 * (keys + 4 * Math.sqrt(keys) + 24)) / ratedLoad() / slots;
+        double forLoad = Math.max(keys, SLACK_DISCOUNT * (keys + SLACK_DEVIATIONS * Math.sqrt(keys) + SLACK_KEYS))
+                / ratedLoad()
+                / slots;
         double needed = Math.ceil(Math.max(forRate, forLoad));
-        return needed <= Math.min(16 * forLoad, (double) (Limits.MAX_BYTES / Long.BYTES))
+        return needed <= Math.min(MAX_OVERSIZE * forLoad, (double) (Limits.MAX_BYTES / Long.BYTES))
                 ? new CuckooLayout((long) needed, slots, remainderBits, spareBits, formatVersion)
                 : null;
     }
 
-    /** A few points below the load at which a table with such buckets jams, under the worst mix of repeats. */
+    /**
+     * Returns the share of the slots that the capacity may fill. It is a few points below the load at which adds start
+     * to fail, under the worst mix of repeats.
+     */
     double ratedLoad() {
         if (slots == 2) {
             // A repeated key takes both slots of its bucket, unless there are bits to count it in.
-            return spareBits >= 6 || !countsRepeats() ? 0.8 : 0.4;
+            return spareBits >= SPARE_BITS_TO_COUNT || !countsRepeats() ? 0.8 : 0.4;
         }
-        return slots == 3 ? 0.9 : slots == 4 ? 0.94 : 0.95;
+        return switch (slots) {
+            case 3 -> 0.9;
+            case 4 -> 0.94;
+            default -> 0.95;
+        };
     }
 
     boolean countsRepeats() {

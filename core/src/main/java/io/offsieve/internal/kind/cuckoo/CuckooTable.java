@@ -33,7 +33,8 @@ final class CuckooTable {
     private static final int ABSENT = 0;
     private static final int IN_DOUBT = 2;
     private static final int SEARCH_BUCKETS = 4096;
-    // What a step of the search costs. One from a bucket with a single entry costs 1, since it does not branch.
+    // The search for room has a budget of depth, and each step costs this much of it. A step from a bucket with a
+    // single entry costs only 1, since the search does not branch there.
     private static final int BRANCHING_STEP = 8;
     private static final long TABLE = CuckooLayout.BUCKETS_AT;
 
@@ -66,12 +67,12 @@ final class CuckooTable {
         return Mix.scale(hash, buckets);
     }
 
-    /** Drawn from what the choice of the home bucket leaves of the hash. */
+    /** Returns the fingerprint, from the bits of the hash that the choice of the home bucket leaves unused. */
     private long fingerprint(long hash) {
         return Mix.scale(hash * buckets, fingerprints);
     }
 
-    /** Its own inverse, for any number of buckets. */
+    /** Returns a fingerprint's other bucket. Applied twice it gives the first one back, for any number of buckets. */
     private long other(long bucket, long fingerprint) {
         long spread = (fingerprint + 1) * Mix.GOLDEN;
         long other = Mix.scale((spread ^ (spread >>> 32)) * Mix.GOLDEN, buckets) - bucket;
@@ -82,7 +83,10 @@ final class CuckooTable {
         return words.get(TABLE + bucket * Long.BYTES);
     }
 
-    /** For loops that go on until a change succeeds, which it never would on a damaged bucket. */
+    /**
+     * Reads a bucket and checks its form. A loop that retries until its change succeeds would never end on a damaged
+     * bucket.
+     */
     private long readSound(long bucket) {
         long word = read(bucket);
         if (!codec.isWellFormed(word)) {
@@ -122,8 +126,9 @@ final class CuckooTable {
     }
 
     /**
-     * Probes the hashes at the start of {@code work}, and uses its three further strides. Only the last loop has a
-     * call, since one keeps the JIT from hoisting anything (benchmark "variants").
+     * Probes the hashes at the start of {@code work}, and keeps intermediate values 1, 2 and 3 strides after each. Only
+     * the last loop makes a call that is not inlined, because such a call stops the JIT from moving checks out of a
+     * loop (benchmark "variants").
      */
     int probeAll(long[] work, int count, int stride, int first, int[] hits, int found) {
         for (int i = 0; i < count; i++) {
@@ -266,7 +271,10 @@ final class CuckooTable {
         return false;
     }
 
-    /** Does nothing if the path has gone stale; the caller looks again either way. */
+    /**
+     * Moves weight from one bucket to the other. It does nothing if they have changed too much since the path was
+     * found, so the caller checks the result.
+     */
     private void move(long source, long target, long fingerprint, long weight) {
         int permit = movers.take(CuckooLayout.preferredPermit(fingerprint));
         try {

@@ -22,10 +22,22 @@ public record FuseLayout(int partitions, int segmentBits, int segments, int widt
     // Below a million keys a fuse filter needs more spare cells, and far above it the build leaves the cache.
     private static final int MIN_PARTITION_KEYS = 1_200_000;
     private static final int MAX_PARTITION_KEYS = 1 << 24;
+    private static final int MIN_SEGMENT_BITS = 2;
+    private static final int MAX_SEGMENT_BITS = 18;
+    // For n keys, Graf and Lemire give a segment of 2^(log(n) / log(base) + offset) cells.
+    private static final double SEGMENT_LOG_BASE = 3.33;
+    private static final double SEGMENT_BITS_OFFSET = 2.11;
+    // They give base + slope * log(10^6) / log(n) cells per key, and at least 1.125. Rounding up to whole segments adds
+    // what the floor here leaves out.
+    private static final double CELLS_PER_KEY_BASE = 0.875;
+    private static final double CELLS_PER_KEY_SLOPE = 0.25;
+    private static final double MIN_CELLS_PER_KEY = 1.123;
+    // A width may miss the rate by this factor, so that 0.39% means 1/256.
+    public static final double RATE_GRACE = 1.01;
 
     public FuseLayout {
         Limits.require("partitions", partitions, 1, Math.min(MAX_PARTITIONS, Integer.highestOneBit(partitions)));
-        Limits.require("segment bits", segmentBits, 2, 18);
+        Limits.require("segment bits", segmentBits, MIN_SEGMENT_BITS, MAX_SEGMENT_BITS);
         Limits.require("segments", segments, 0, 1 << (28 - segmentBits));
         Limits.require("fingerprint width", width, 1, MAX_WIDTH);
     }
@@ -38,7 +50,9 @@ public record FuseLayout(int partitions, int segmentBits, int segments, int widt
                 Math.toIntExact(fields[3]));
     }
 
-    /** A build sizes for its largest partition, which this can only expect. */
+    /**
+     * Predicts the layout of a build. A build sizes all partitions for its largest one, whose size is estimated here.
+     */
     public static FuseLayout plan(Request request) {
         int partitions = partitions(request.keys());
         double each = (double) request.keys() / partitions;
@@ -46,23 +60,27 @@ public record FuseLayout(int partitions, int segmentBits, int segments, int widt
                 partitions, Math.round(each + Math.sqrt(2 * each * Math.log(partitions))), width(request.tableRate()));
     }
 
-    /** The 1% of grace lets 0.39% mean 1/256. */
+    /** Returns the bits per cell that meet a rate. */
     public static int width(double rate) {
-        return Math.clamp((long) Math.ceil(-StrictMath.log(1.01 * rate) / StrictMath.log(2)), 1, MAX_WIDTH);
+        return Math.clamp((long) Math.ceil(-StrictMath.log(RATE_GRACE * rate) / StrictMath.log(2)), 1, MAX_WIDTH);
     }
 
     public static int partitions(long keys) {
         return Math.clamp(Long.highestOneBit(keys / MIN_PARTITION_KEYS), 1, MAX_PARTITIONS);
     }
 
-    /** The two formulas are Graf and Lemire's for three cells per key; the floor leaves 0.002 of their 1.125 to rounding. */
+    /** Returns the layout for partitions of up to this many keys each. */
     public static FuseLayout fit(int partitions, long keysEach, int width) {
         if (keysEach > MAX_PARTITION_KEYS) {
             throw new IllegalArgumentException("a fuse filter holds at most 17 billion keys");
         }
         double log = StrictMath.log((double) Math.max(2, keysEach));
-        int segmentBits = Math.clamp((long) (log / StrictMath.log(3.33) + 2.11), 2, 18);
-        double cells = keysEach * Math.max(1.123, 0.875 + 0.25 * StrictMath.log(1e6) / log);
+        int segmentBits = Math.clamp(
+                (long) (log / StrictMath.log(SEGMENT_LOG_BASE) + SEGMENT_BITS_OFFSET),
+                MIN_SEGMENT_BITS,
+                MAX_SEGMENT_BITS);
+        double cells = keysEach
+                * Math.max(MIN_CELLS_PER_KEY, CELLS_PER_KEY_BASE + CELLS_PER_KEY_SLOPE * StrictMath.log(1e6) / log);
         int segments = keysEach == 0 ? 0 : Math.max(1, (int) Math.ceil(cells / (1 << segmentBits)) - 2);
         return new FuseLayout(partitions, segmentBits, segments, width);
     }

@@ -75,7 +75,10 @@ public final class FuseTable {
         return ((cell(first) ^ cell(second) ^ cell(third) ^ hash) & mask) | emptiness;
     }
 
-    /** Stores each hash's cells 1, 2 and 3 strides after it, so that {@link #test} is little more than loads. */
+    /**
+     * Stores the indexes of each hash's three cells 1, 2 and 3 strides after it in the array, so that {@link #test}
+     * does little more than load them.
+     */
     void locate(long[] hashes, int count, int stride) {
         for (int i = 0; i < count; i++) {
             int partition = partition(hashes[i]);
@@ -89,7 +92,8 @@ public final class FuseTable {
     }
 
     int test(long[] located, int count, int stride, int first, int[] hits, int found) {
-        // No store's address may depend on a load here, or the next key's loads could wait for it.
+        // The hits are collected in a second loop. Their positions depend on the loaded cells, so storing them here
+        // could make the next key's loads wait.
         for (int i = 0; i < count; i++) {
             located[i] = mismatch(located[i], located[i + stride], located[i + 2 * stride], located[i + 3 * stride]);
         }

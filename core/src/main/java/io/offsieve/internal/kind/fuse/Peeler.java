@@ -13,9 +13,10 @@ import java.util.stream.IntStream;
 /**
  * Solves the partitions of a fuse filter, one after another, in arrays that it reuses.
  *
- * <p>Each cell holds the XOR of the hashes that touch it, their number, and the XOR of which of their three cells it
- * is. A cell with one hash names it, so that hash can be set aside; assigning in reverse then satisfies every key.
- * These sums do not depend on the keys' order, and so neither do the bytes.
+ * <p>For each cell it keeps the number of hashes that touch it, their XOR, and the XOR of whether it is their first,
+ * second or third cell. If only one hash touches a cell, the XOR is that hash, which can then be <i>peeled</i>: set
+ * aside and taken out of its other cells. Once all are peeled, giving the cells their values in reverse order satisfies
+ * every key. None of this depends on the order of the keys, and so neither do the bytes.
  */
 public final class Peeler {
     private static final int ATTEMPTS = 512;
@@ -40,7 +41,7 @@ public final class Peeler {
         this.peeled = new int[layout.cells()];
     }
 
-    /** The bins must hold no repeats. */
+    /** Returns the layout for the hashes in the bins, which must hold no repeats. */
     public static FuseLayout layout(HashBins bins, int width) {
         int partitions = FuseLayout.partitions(bins.size(0, HashBins.BINS));
         int each = HashBins.BINS / partitions;
@@ -145,7 +146,7 @@ public final class Peeler {
         return waiting + Bits.oneIfZero((toggle(cell, hash, which, -4) >> 2) ^ 1);
     }
 
-    /** Peeling left every sum zero, so they now become the cells. */
+    /** Gives each cell its value. Peeling has left every sum zero, so the same array holds the values. */
     private void assign(int keys, long multiplier) {
         for (int i = keys - 1; i >= 0; i--) {
             long draw = FuseTable.draw(sorted[i], multiplier);

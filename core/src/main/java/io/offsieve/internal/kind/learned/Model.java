@@ -19,7 +19,7 @@ public final class Model {
     private final byte[] weights;
     private final int shift;
 
-    /** Takes a power of two of weights. */
+    /** Takes the weights, whose number must be a power of two. */
     public Model(byte[] weights) {
         this.weights = weights;
         this.shift = Integer.numberOfLeadingZeros(weights.length) + 1;

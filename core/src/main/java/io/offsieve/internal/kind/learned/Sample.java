@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 
-/** The distinct keys of lowest hash: a fair sample of bounded size that does not depend on the keys' order. */
+/**
+ * Keeps the distinct keys with the lowest hashes. That is a fair sample of bounded size, and does not depend on the
+ * order of the keys.
+ */
 final class Sample {
     private static final int SIZE = 400_000;
 

@@ -12,6 +12,15 @@ import java.util.stream.IntStream;
 final class Trainer {
     private static final int EPOCHS = 3;
     private static final double CELLS_PER_KEY = 1.17;
+    private static final int MIN_FEATURE_BITS = 8;
+    private static final int MAX_FEATURE_BITS = 18;
+    private static final double LEARNING_RATE = 0.2;
+    // Each band starts with this many made-up non-members, so that one which the sample missed is still checked.
+    private static final double PRIOR_SIGHTINGS = 0.5;
+    // The widths aim at this share of the rate, since other queries differ a little from the sample.
+    private static final double RATE_MARGIN = 0.96;
+    // No band's fingerprints are wider than a plain fuse filter's by more than this.
+    private static final int MAX_EXTRA_WIDTH = 6;
 
     /** A model, its bands' widths, and the size that they are expected to give. */
     @SuppressWarnings("ArrayRecordComponent") // never compared or shared
@@ -26,16 +35,17 @@ final class Trainer {
      */
     static Fit fit(
             List<byte[]> members, List<byte[]> others, List<byte[]> tuning, long keys, double rate, int minWidth) {
-        int sizes =
-                (int) IntStream.iterate(8, bits -> bits == 8 || (bits <= 18 && 4L << bits <= keys), bits -> bits + 2)
-                        .count();
+        int sizes = (int) IntStream.iterate(
+                        MIN_FEATURE_BITS,
+                        bits -> bits == MIN_FEATURE_BITS || (bits <= MAX_FEATURE_BITS && 4L << bits <= keys),
+                        bits -> bits + 2)
+                .count();
         Fit[] fits = new Fit[sizes];
         Workers.run(sizes, 8 << 20, () -> size -> {
-            byte[] weights = train(members, others, 8 + 2 * size);
+            byte[] weights = train(members, others, MIN_FEATURE_BITS + 2 * size);
             Model model = new Model(weights);
             double[] memberShares = shares(model, members, 0);
-            // The made-up half sighting keeps a band that the sample missed from going unguarded.
-            int[] widths = widths(memberShares, shares(model, tuning, 0.5), rate, minWidth);
+            int[] widths = widths(memberShares, shares(model, tuning, PRIOR_SIGHTINGS), rate, minWidth);
             double bitsPerKey = IntStream.range(0, Model.BANDS)
                     .mapToDouble(band -> memberShares[band] * widths[band])
                     .sum();
@@ -61,7 +71,7 @@ final class Trainer {
             double error = label - 1 / (1 + StrictMath.exp(-score));
             for (int i = 0; i < count; i++) {
                 squares[features[i]] += error * error;
-                weights[features[i]] += 0.2 * error / Math.sqrt(1 + squares[features[i]]);
+                weights[features[i]] += LEARNING_RATE * error / Math.sqrt(1 + squares[features[i]]);
             }
         }
         byte[] rounded = new byte[weights.length];
@@ -94,11 +104,10 @@ final class Trainer {
 
     /** Spends one bit after another, each where it removes the most false positives per member that pays for it. */
     private static int[] widths(double[] members, double[] others, double rate, int minWidth) {
-        int maxWidth = Math.min(FuseLayout.MAX_WIDTH, FuseLayout.width(rate) + 6);
+        int maxWidth = Math.min(FuseLayout.MAX_WIDTH, FuseLayout.width(rate) + MAX_EXTRA_WIDTH);
         int[] widths = new int[Model.BANDS];
         Arrays.fill(widths, minWidth);
-        // The margin is for the difference between one sample and the next.
-        while (rate(others, widths) > 0.96 * rate) {
+        while (rate(others, widths) > RATE_MARGIN * rate) {
             int best = IntStream.range(0, Model.BANDS)
                     .filter(band -> widths[band] < maxWidth)
                     .boxed()

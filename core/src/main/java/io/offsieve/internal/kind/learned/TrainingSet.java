@@ -38,6 +38,9 @@ import java.util.stream.Stream;
  */
 public final class TrainingSet implements AutoCloseable {
     private static final int MIN_SAMPLE = 1000;
+    // A learned filter is kept only if it is below this share of the fuse filter's size, and keeps the promised rate.
+    private static final double MAX_SIZE_SHARE = 0.98;
+    private static final double MAX_RATE_FACTOR = 1.1;
 
     private final Request request;
     private final int minWidth;
@@ -54,7 +57,7 @@ public final class TrainingSet implements AutoCloseable {
 
     public TrainingSet(Request request, double worstCaseRate, long memoryBudget, Path scratch) {
         this.request = request;
-        this.minWidth = FuseLayout.width(worstCaseRate / 1.01);
+        this.minWidth = FuseLayout.width(worstCaseRate / FuseLayout.RATE_GRACE);
         this.salt = Mix.next(request.seed());
         this.scratch = scratch;
         this.spoolFile = PageStore.scratchFile(scratch);
@@ -89,7 +92,7 @@ public final class TrainingSet implements AutoCloseable {
         }
     }
 
-    /** Says, after {@link #build}, whether learning paid. */
+    /** Says, after {@link #build}, whether learning saved space. */
     public String verdict() {
         return verdict;
     }
@@ -107,7 +110,7 @@ public final class TrainingSet implements AutoCloseable {
             InitialContent learned = learn(keys, sample, plainRequest.tableRate());
             double rate = Layout.of(learned.header()).rate(keys);
             long bytes = learned.header().bodyBytes();
-            boolean pays = bytes < 0.98 * plain.bodyBytes() && rate <= 1.1 * request.rate();
+            boolean pays = bytes < MAX_SIZE_SHARE * plain.bodyBytes() && rate <= MAX_RATE_FACTOR * request.rate();
             verdict = String.format(
                     Locale.ROOT,
                     "learning %s: %d bytes at a held-out rate of %.3g, against %d for a fuse filter",

@@ -5,7 +5,7 @@ package io.offsieve.internal.kind.quotient;
  * zero and closed as a zero, so the count changes in one step, whenever a writer is killed.
  */
 record DigitCounters(Slots slots) implements RepeatCounters {
-    /** No run of adds gets this far. Only an unknown count from a filter of format 1 does, and it stays unknown. */
+    /** Marks a count that a filter of format 1 had lost. Adds never reach this value, and removes leave it as it is. */
     private static final long UNKNOWN = Long.MAX_VALUE - 2;
 
     private long number(long entry, long last) {

@@ -25,7 +25,7 @@ final class JournalledWriter {
     static final long SLOT = ACTION + 16;
     static final long LAST = ACTION + 24;
     private static final long VALUE = ACTION + 32;
-    /** Twice the blocks shifted, plus one if the next is saved. */
+    /** The number of blocks shifted so far, times two, plus one if the next block has been saved. */
     static final long PROGRESS = ACTION + 40;
 
     static final long SAVED_BLOCK = ACTION + 48;
@@ -96,7 +96,8 @@ final class JournalledWriter {
     }
 
     private boolean open(long quotient, long slot, long value, int flags) {
-        // A spill cannot exceed the distance that is shifted over.
+        // A block's spill has 16 bits. It is never more than the distance that is shifted over, so that distance is
+        // limited.
         long limit = Math.min(slots.end, quotient + Slots.MAX_SPILL);
         long free = slot;
         for (long taken; free < limit && (taken = slots.endOfRuns(free)) > free; ) {
@@ -110,7 +111,7 @@ final class JournalledWriter {
     }
 
     void close(long quotient, long slot) {
-        // Later runs move up, as far as the first that is at home.
+        // Later runs move back by one slot, up to the first run that already starts in its home slot.
         long stop = slot + 1;
         for (long taken; (taken = slots.endOfRuns(stop - 1)) > stop; ) {
             stop = taken;

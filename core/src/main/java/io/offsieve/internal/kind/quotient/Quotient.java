@@ -206,13 +206,17 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
         return i;
     }
 
-    /** Slots that nobody changes, with no change half made. */
+    /**
+     * Returns the slots in a state that nobody changes and in which no change is half made. Unless the filter is
+     * sealed, that is a copy.
+     */
     private Slots settled(Arena scratch) {
         words.beginRead();
         if (stored.header().sealed()) {
             return slots;
         }
-        // Odd versions with nothing changing mean a dead or paused writer, whose change the copy can finish.
+        // If versions are odd and yet nothing changes, the writer is dead or paused. Its change is then finished in the
+        // copy.
         Words copy = slots.versions.stableCopy(
                 stored,
                 scratch,

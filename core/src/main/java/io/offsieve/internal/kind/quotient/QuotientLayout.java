@@ -8,9 +8,10 @@ import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Limits;
 
 /**
- * Version stripes, a journal, each block's spill, the blocks, and the stripes' mirrors; see {@link Slots}.
+ * The geometry of a quotient filter. Its body holds the version counters, a journal, each block's spill, the blocks,
+ * and the counters' mirrors; see {@link Slots}.
  *
- * @param quotients the home slots, any number of them
+ * @param quotients the number of home slots, which need not be a power of two
  */
 public record QuotientLayout(long quotients, int remainderBits, int formatVersion) implements Layout {
     private static final int VERSION_STRIPES = 32;
@@ -20,9 +21,13 @@ public record QuotientLayout(long quotients, int remainderBits, int formatVersio
 
     // Runs may spill past the last home slot. At the rated load, one table in 1e9 needs more than this.
     private static final int TAIL_BLOCKS = 4;
+    // A remainder is read with one unaligned load, in which it may start up to 7 bits in.
+    private static final int MAX_REMAINDER_BITS = 56;
+    // New filters have at least this many, since each remainder also serves as a digit of a count.
+    private static final int MIN_PLANNED_REMAINDER_BITS = 6;
 
     public QuotientLayout {
-        Limits.require("remainder bits", remainderBits, MIN_REMAINDER_BITS, 56);
+        Limits.require("remainder bits", remainderBits, MIN_REMAINDER_BITS, MAX_REMAINDER_BITS);
         Limits.require("quotients", quotients, 1, Math.min(Limits.MAX_BYTES * 2, Long.MAX_VALUE >>> remainderBits));
     }
 
@@ -32,9 +37,9 @@ public record QuotientLayout(long quotients, int remainderBits, int formatVersio
 
     public static QuotientLayout plan(Request request) {
         QuotientLayout best = null;
-        // Each doubling takes a bit, and the wider table must still pay for its own digest collisions.
+        // Each doubling takes one bit from the remainders and doubles the rate, so the filter starts with a lower one.
         double rate = request.tableRate() / (1L << request.kindLimit());
-        for (int bits = 6 + (int) request.kindLimit(); bits <= 56; bits++) {
+        for (int bits = MIN_PLANNED_REMAINDER_BITS + (int) request.kindLimit(); bits <= MAX_REMAINDER_BITS; bits++) {
             double quotients = Math.ceil(request.keys() * Math.max(1 / RATED_LOAD, 1 / rate / (1L << bits)));
             if (quotients <= Math.min(Limits.MAX_BYTES * 2, Long.MAX_VALUE >>> bits)) {
                 QuotientLayout layout = new QuotientLayout((long) quotients, bits, 2);

@@ -70,7 +70,10 @@ final class Slots {
         return (words.get(bit >>> 3) >>> (bit & 7)) & maxValue;
     }
 
-    /** The slot after all runs of quotients up to this one; no more than the quotient if they end before it. */
+    /**
+     * Returns the slot after the runs of all quotients up to this one. If they end before its home slot, the result is
+     * at most the quotient.
+     */
     long endOfRuns(long quotient) {
         long from = (quotient & -64) + (words.get(spillAt(quotient)) & MAX_SPILL);
         int runs = Long.bitCount(words.get(blockAt(quotient) + OCCUPIED) << ~quotient);

@@ -1,5 +1,6 @@
 /**
- * The counting quotient filter, its writers' lock and their journal. It may use the spill package and those below.
+ * The counting quotient filter, and the journal through which its writers change it. It may use the spill package and
+ * those below.
  */
 @NullMarked
 package io.offsieve.internal.kind.quotient;

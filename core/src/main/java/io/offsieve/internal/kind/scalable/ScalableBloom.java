@@ -45,7 +45,8 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
             long sampling,
             @Nullable Stage older) {}
 
-    // A racy read is safe: stages are immutable, and a stale one is caught by the directory check.
+    // Threads read this without ordering. That is safe because stages are immutable, and the directory shows when this
+    // one is no longer the newest.
     private Stage newest;
 
     ScalableBloom(StoredFilter stored, BloomLayout first) {
@@ -113,9 +114,10 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     /**
-     * Zeroes what the storage held where the successor of a stage will lie. A racer may publish that stage and add
-     * keys to it while this thread is stalled, so a plain store could erase them. Setting every bit of a word is always
-     * safe, and a word that was so while the stage was unpublished, and still is, holds no key.
+     * Zeroes what the storage held where the next stage will lie. Another grower may publish that stage and add keys to
+     * it while this thread is stalled, so a plain store could erase them. Each word is therefore first given all its
+     * bits, which loses no key. It is then zeroed only if the stage is still unpublished, and only if it still has all
+     * its bits.
      */
     private void zeroUsedRoom(Stage full, Words room) {
         for (long at = 0; at < room.bytes(); at += Long.BYTES) {

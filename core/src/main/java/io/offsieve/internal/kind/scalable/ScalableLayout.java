@@ -23,30 +23,41 @@ public record ScalableLayout(BloomLayout first) implements Layout {
     private static final double TIGHTENING = 0.85;
     private static final int SAMPLES_LOG = 13;
     private static final int ENTRY_BITS = 48;
+    // Each stage is planned for more keys than it counts up to. The margin covers the error of a sampled count, and the
+    // adds that were under way when the stage became full.
+    private static final double CAPACITY_MARGIN = 1.05;
+    private static final int EXTRA_KEYS = 8;
+    private static final int LARGE_STAGE_KEYS = 1 << 20;
 
     public static ScalableLayout plan(Request request) {
         return new ScalableLayout(planStage(request, 0));
     }
 
     static BloomLayout planStage(Request request, int stage) {
-        // The margin covers the error of a sampled count, and writers that were under way when it ran out.
-        long keys = (long) (capacity(request, stage) * 1.05) + 8;
+        long keys = (long) (capacity(request, stage) * CAPACITY_MARGIN) + EXTRA_KEYS;
         double rate = request.rate() * (1 - TIGHTENING) * StrictMath.pow(TIGHTENING, stage);
-        // Colliding digests are paid for once, from what the stages not yet made leave over.
+        // Planning a table sets aside part of its rate for colliding digests. The whole filter needs that only once,
+        // and the rate of the stages not yet made covers it, so it is given back here.
         return BloomLayout.plan(
                 request.resized(FilterKind.BLOOM, keys, rate + Mix.digestFloor(keys)), BloomLayout.BITS);
     }
 
-    /** Small stages quadruple, since each costs every look-up a probe; large ones double, to waste less. */
+    /**
+     * Returns a stage's capacity. Each stage costs every look-up a probe, so small ones quadruple. Large ones double,
+     * to waste less space.
+     */
     static long capacity(Request request, int stage) {
         long capacity = request.keys();
         for (int i = 0; i < stage && capacity <= Request.MAX_KEYS; i++) {
-            capacity *= capacity < 1 << 20 ? 4 : 2;
+            capacity *= capacity < LARGE_STAGE_KEYS ? 4 : 2;
         }
         return capacity;
     }
 
-    /** One key in this many bumps a stage's count, so that writers seldom share its line. A power of two. */
+    /**
+     * Returns a power of two n. Only one key in n raises a stage's count, by n, so that writers seldom write to the
+     * same cache line.
+     */
     static long sampling(long capacity) {
         return Math.max(1, Long.highestOneBit(capacity) >>> SAMPLES_LOG);
     }

@@ -31,7 +31,7 @@ final class Blocks {
         return !NEVER_SHARE_BLOCKS.contains(Mounts.typeOf(file));
     }
 
-    /** The mapping starts at a multiple of 8. */
+    /** Gives every page of a mapping its disk block. The mapping must start at a multiple of 8. */
     static void reserve(Path file, MemorySegment mapping) {
         if (Mounts.typeOf(file).equals(RESERVES_WHEN_MAPPED)) {
             return;

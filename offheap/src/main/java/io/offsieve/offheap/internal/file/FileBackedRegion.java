@@ -32,7 +32,8 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
     final Place place;
     final Access access;
 
-    // A writer maps the header once more, since leaving outlasts the filter's own mapping.
+    // A writer maps the header a second time, because it must still update the header after the filter's own mapping is
+    // closed.
     private final Arena headerArena = Arenas.open();
     private final ReentrantReadWriteLock use = new ReentrantReadWriteLock();
     private final AtomicLong bytesInUse = new AtomicLong();
@@ -253,7 +254,8 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
                 taken.leaveClean(file);
             }
         } finally {
-            // Closing a shared arena stops every thread briefly, and a reader has nothing in this one.
+            // Closing a shared arena stops every thread briefly. A reader has mapped nothing in this one, so it skips
+            // that.
             if (access != Access.READ_ONLY) {
                 Arenas.close(headerArena);
             }

@@ -53,9 +53,9 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
     public boolean tryCreateFrom(Maker maker) {
         return !exists()
                 && Io.call("create", path, () -> {
-                    try (Staging staging = Staging.beside(path)) {
-                        Path file = staging.file("new");
-                        return isVacant(staging.target()) && maker.make(file) && staging.link(file);
+                    try (WorkDirectory work = WorkDirectory.beside(path)) {
+                        Path file = work.file("new");
+                        return isVacant(work.target()) && maker.make(file) && work.link(file);
                     }
                 });
     }
@@ -84,7 +84,7 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
             Words words = new Words(stored, Access.SHARED);
             words.set(0, Header.MAGIC);
             if (content.header().sealed()) {
-                Staging.protect(file);
+                WorkDirectory.protect(file);
             } else {
                 words.set(Control.PLACE, new Place(file, 0, FileStatus.of(file)).stamp());
             }
@@ -96,7 +96,7 @@ public record FileBackend(Path path, boolean acceptsLostKeys, boolean forReplace
 
     @Override
     public Region open(Access access) {
-        // Sealing takes away the permission to write, which would otherwise be all that the error names.
+        // A sealed file is read-only, so opening it would fail with "permission denied". This gives the real reason.
         if (access != Access.READ_ONLY && Files.isReadable(path) && !Files.isWritable(path)) {
             try (Region region = open(Access.READ_ONLY)) {
                 if (Kinds.readHeader(region).sealed()) {

@@ -49,7 +49,10 @@ public record FileStatus(
         return this;
     }
 
-    /** The birth time tells a file from a successor that got its number. */
+    /**
+     * Returns whether both describe one file. The birth time tells it from a later file that was given the same inode
+     * number.
+     */
     boolean isSameFileAs(FileStatus later) {
         return key.equals(later.key)
                 && (created.equals(later.created) || !(showsBirthTime() || later.showsBirthTime()));

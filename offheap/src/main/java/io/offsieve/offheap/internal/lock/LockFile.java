@@ -101,7 +101,8 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    // Of two removers at once, the slower might remove the next lock file.
+    // Only one handle may remove the file at a time. Otherwise the slower of two might remove a new lock file of the
+    // same name.
     private void remove() {
         try {
             if (file.tryLock(REMOVER) && file.isAtItsPath()) {

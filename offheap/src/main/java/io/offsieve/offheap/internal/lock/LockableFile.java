@@ -81,7 +81,7 @@ public final class LockableFile implements AutoCloseable {
                 return now.size();
             }
         } catch (IOException ignored) {
-            // The channel knows too, but asking it takes a thread.
+            // The channel knows the size too. It is asked only now, because that call needs a thread of its own.
         }
         return Io.shielded("read", path, descriptor.channel()::size);
     }
@@ -120,7 +120,10 @@ public final class LockableFile implements AutoCloseable {
         return lock != null && locks.add(lock);
     }
 
-    /** Whether any handle, this one included, holds a byte of the range. Those who ask never mislead each other. */
+    /**
+     * Returns whether any handle, this one included, holds a byte of the range. Two handles that ask at once do not
+     * mistake each other for a holder.
+     */
     boolean isLocked(long position, long size) {
         return size > 0 && !ifUnlocked(position, size, () -> {});
     }

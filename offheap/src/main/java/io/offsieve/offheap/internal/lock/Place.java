@@ -35,7 +35,8 @@ public record Place(Path path, long offset, FileStatus status) {
         return known ? (int) Keys.of(status.created().to(TimeUnit.NANOSECONDS), 0) | 1 : 0;
     }
 
-    // A small copy is born and written within one tick of the clock, so its own times prove nothing.
+    // A small file can be created and written within one tick of the clock. Its equal times then do not prove that the
+    // file system lacks birth times, so this asks its directory.
     private boolean directoryShowsBirthTime() {
         try {
             FileStatus directory = FileStatus.of(Io.directoryOf(path));

@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Names a process by a tag: its id, with 10 bits that tell it from a later one of that id, and one file from another. */
+/**
+ * Names a process by a tag. The tag is its id, with 10 more bits that differ for a later process with the same id, and
+ * from one file to another.
+ */
 final class Processes {
     private static final int PID_BITS = 22;
     private static final int START_FIELD_AFTER_COMMAND = 19;
@@ -38,7 +41,10 @@ final class Processes {
                 .isPresent();
     }
 
-    /** The start is in ticks since the boot. The JDK's start instant moves whenever the clock is stepped. */
+    /**
+     * Reads a process's start time in ticks since the boot. The JDK's start instant would not do, because it moves
+     * whenever the clock is stepped.
+     */
     private static Optional<Started> fromProc(String pid) {
         try {
             String line = Files.readString(Path.of("/proc", pid, "stat"), ISO_8859_1);

@@ -168,7 +168,8 @@ public final class Writers {
         }
     }
 
-    // Those who know a file by another name have another lock file. Alone, it would show them as dead.
+    // A writer that opened the file by another name uses another lock file. If this lock file were the only evidence,
+    // that writer would seem dead.
     private boolean isLockFileOfUse() {
         return filterFile != null || (place.status().links() == 1 && !Mounts.isMountPoint(place.path()));
     }
@@ -224,7 +225,8 @@ public final class Writers {
         return witness != 0 && showsLife(locks, witness);
     }
 
-    // Only drawn tickets are looked at, so that a newcomer who meets this probe can draw one beyond it.
+    // Looking at a lock takes it for a moment. Only the tickets drawn so far are looked at, so a newcomer that finds
+    // its byte taken can draw a ticket beyond them.
     private boolean hasTicketHolder(WriterLocks locks) {
         return locks.isAnyTicketHeld(0, mark.ticketsDrawn());
     }

@@ -1,4 +1,7 @@
-/** Who is writing a file, and whether what its writers left can be trusted. */
+/**
+ * Tracks who is writing a file, and whether what its writers left can be trusted. It may use the shared file operations
+ * and the core module.
+ */
 @NullMarked
 package io.offsieve.offheap.internal.lock;
 

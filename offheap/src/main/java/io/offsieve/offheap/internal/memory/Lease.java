@@ -6,10 +6,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to the caller's memory.
+ * How the library reaches memory that belongs to the caller.
  *
- * @param retain gives the memory, in the scope of the arena if it wants to learn when the filter closes
  * @param force writes the memory to its file, if the segment cannot do that itself
+ * @param retain returns the memory. An owner that wants to learn when the filter closes ties it to the given arena
  */
 public record Lease(
         Function<Arena, MemorySegment> retain, @Nullable Runnable force) {

@@ -15,10 +15,10 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that belongs to the caller. Racing creators settle on the magic number's word: zero, then claimed, then
- * the magic number.
+ * Memory that belongs to the caller. Creators that race agree through its first word. That is zero at first, then a
+ * claim that one creator sets by compare-and-set, and last the magic number.
  *
- * @param tieToFile gives memory that is mapped the care that its file needs, and returns any other as it is
+ * @param tieToFile wraps memory that maps a file so that the file is locked and forced, and returns any other as it is
  */
 public record SegmentBackend(Lease lease, BiFunction<SegmentRegion, Access, Region> tieToFile, boolean acceptsLostKeys)
         implements Backend {
@@ -72,7 +72,8 @@ public record SegmentBackend(Lease lease, BiFunction<SegmentRegion, Access, Regi
     @Override
     public Region open(Access access) {
         SegmentRegion region = new SegmentRegion(lease, acceptsLostKeys, access);
-        // A writer may have lost the race to create it. To a reader it is not there yet, as a file would not be.
+        // A writer may have lost the race to create the filter, so it waits for the winner. A reader does not wait,
+        // just as it would not for a file that is missing.
         long deadline = System.nanoTime() + (access == Access.READ_ONLY ? 0 : PATIENCE.toNanos());
         while (region.firstWord() == CLAIMED) {
             if (System.nanoTime() - deadline >= 0) {

@@ -85,7 +85,10 @@ public final class SegmentRegion implements Region {
         }
     }
 
-    /** Only the writers of a file set the dirty mark, so in memory that is not mapped it shows a copy. */
+    /**
+     * Refuses a copy of a file that was open for writing. Only the writers of a file set the dirty mark, so memory that
+     * bears it and maps no file is such a copy.
+     */
     @Override
     public void admit(long bytes, boolean grows) {
         if (!isMarkedDirty() || (forceFile != null && !Mapping.isAbsentAt(address()))) {
@@ -104,7 +107,10 @@ public final class SegmentRegion implements Region {
         return acceptsLostKeys;
     }
 
-    /** A writer with an id of its own writes to a file, so in memory that maps none its id came with a copy. */
+    /**
+     * Only the writers of a file have ids of their own. In memory that maps no file, such an id was copied in, and its
+     * writer cannot write here.
+     */
     @Override
     public boolean isAlive(long writerId) {
         return writerId == UNTRACKED || (writerId != ABANDONED && !Mapping.isAbsentAt(address()));

@@ -10,7 +10,7 @@ import io.offsieve.internal.registry.Kinds;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Io;
 import io.offsieve.offheap.internal.file.FileBackend;
-import io.offsieve.offheap.internal.file.Staging;
+import io.offsieve.offheap.internal.file.WorkDirectory;
 import io.offsieve.offheap.internal.lock.FileStatus;
 import io.offsieve.offheap.internal.lock.LockableFile;
 import io.offsieve.offheap.internal.lock.Use;
@@ -40,21 +40,21 @@ public final class Publisher {
 
     public static void publish(Path path, Function<Storage, ? extends MembershipFilter> builder) {
         Io.run("publish", path, () -> {
-            try (Staging staging = Staging.beside(path)) {
-                Path built = staging.file("built");
+            try (WorkDirectory work = WorkDirectory.beside(path)) {
+                Path built = work.file("built");
                 Path sealed;
                 try (MembershipFilter filter = builder.apply(new FileBackend(built))) {
-                    sealed = filter.info().sealed() && Files.exists(built) ? built : snapshot(staging, filter);
+                    sealed = filter.info().sealed() && Files.exists(built) ? built : snapshot(work, filter);
                 }
-                replaceUnlessWritten(staging, sealed);
+                replaceUnlessWritten(work, sealed);
             }
         });
     }
 
     public static void publish(Path path, MembershipFilter filter) {
         Io.run("publish", path, () -> {
-            try (Staging staging = Staging.beside(path)) {
-                replaceUnlessWritten(staging, snapshot(staging, filter));
+            try (WorkDirectory work = WorkDirectory.beside(path)) {
+                replaceUnlessWritten(work, snapshot(work, filter));
             }
         });
     }
@@ -62,44 +62,45 @@ public final class Publisher {
     /** Replaces a file with its sealed form; {@code opener} makes itself the file's only writer. */
     public static void sealInPlace(Path path, Function<Storage, ? extends MembershipFilter> opener) {
         Io.run("seal", path, () -> {
-            try (Staging staging = Staging.beside(path);
+            try (WorkDirectory work = WorkDirectory.beside(path);
                     MembershipFilter filter = opener.apply(new FileBackend(path, false, true))) {
-                staging.replace(snapshot(staging, filter));
+                work.replace(snapshot(work, filter));
             }
         });
     }
 
-    private static Path snapshot(Staging staging, MembershipFilter filter) throws IOException {
-        Path file = staging.file("sealed");
+    private static Path snapshot(WorkDirectory work, MembershipFilter filter) throws IOException {
+        Path file = work.file("sealed");
         Io.requireRoom(Io.directoryOf(file), filter.info().bytes());
         try (FileChannel out = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             filter.writeTo(out);
             out.force(true);
         }
-        Staging.protect(file);
+        WorkDirectory.protect(file);
         return file;
     }
 
-    private static void replaceUnlessWritten(Staging staging, Path sealed) throws IOException {
-        if (staging.link(sealed)) {
+    private static void replaceUnlessWritten(WorkDirectory work, Path sealed) throws IOException {
+        if (work.link(sealed)) {
             return;
         }
-        Path target = staging.target();
+        Path target = work.target();
         FileStatus.of(target).requireRegularFile();
         if (!mayHaveWriters(target)) {
-            staging.replace(sealed);
+            work.replace(sealed);
             return;
         }
         try (LockableFile old = LockableFile.open(target, Use.WRITE);
                 Arena arena = Arena.ofShared()) {
             Words header = new Words(old.map(false, 0, Header.FIXED_BYTES, arena), Access.READ_ONLY);
-            if (!new Writers(old.placeAt(0), old, header).whileExcluded(() -> staging.replace(sealed))) {
+            if (!new Writers(old.placeAt(0), old, header).whileExcluded(() -> work.replace(sealed))) {
                 throw new IOException("it is open for writing, and those writes would be lost");
             }
         }
     }
 
-    // Only an unsealed filter can. A sealed one takes no lock, so a stopped publisher never holds up the next.
+    // Only an unsealed filter can have writers. Replacing a sealed one takes no lock, so a stopped publisher never
+    // holds up the next.
     private static boolean mayHaveWriters(Path path) {
         try (Region region = new FileBackend(path).open(Access.READ_ONLY)) {
             return !Kinds.readHeader(region).sealed();

@@ -1,4 +1,7 @@
-/** Puts finished files in place in one step. */
+/**
+ * Puts finished files in place in one step. It may use every other internal package of this module, and the core
+ * module.
+ */
 @NullMarked
 package io.offsieve.offheap.internal.publish;
 

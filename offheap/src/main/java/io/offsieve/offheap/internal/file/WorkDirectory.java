@@ -25,24 +25,24 @@ import org.jspecify.annotations.Nullable;
  * A hidden directory beside a target, in which its next content is made. A target that is a symbolic link stands for
  * the file that it points to.
  *
- * <p>Whoever holds the lock in such a directory owns it, so the next one to stage that target can tell what a killed
+ * <p>Whoever holds the lock in such a directory owns it, so the next one to make that target can tell what a killed
  * process left, and removes it. The lock file is the first to be made and the last to go. A creator whose directory
  * is taken for abandoned before it has the lock starts again with another.
  */
-public final class Staging implements AutoCloseable {
+public final class WorkDirectory implements AutoCloseable {
     private static final String LOCK = "lock";
 
     private final Path target;
     private final Path directory;
     private final LockableFile lock;
 
-    private Staging(Path target, Path directory, LockableFile lock) {
+    private WorkDirectory(Path target, Path directory, LockableFile lock) {
         this.target = target;
         this.directory = directory;
         this.lock = lock;
     }
 
-    public static Staging beside(Path path) throws IOException {
+    public static WorkDirectory beside(Path path) throws IOException {
         Path target = Io.resolve(path);
         String prefix = Io.hiddenName(target) + "-";
         removeAbandoned(Io.directoryOf(target), prefix);
@@ -51,7 +51,7 @@ public final class Staging implements AutoCloseable {
             try {
                 LockableFile lock = tryOwn(Files.createFile(directory.resolve(LOCK)));
                 if (lock != null) {
-                    return new Staging(target, directory, lock);
+                    return new WorkDirectory(target, directory, lock);
                 }
             } catch (NoSuchFileException ignored) {
                 // Another process has removed the directory.
@@ -81,7 +81,7 @@ public final class Staging implements AutoCloseable {
         return directory.resolve(name);
     }
 
-    /** Copying over a mapped file would change it under its readers; this stops the accident. */
+    /** Makes a sealed file read-only, since copying over it by accident would change it under its readers. */
     public static void protect(Path sealed) {
         boolean _ = sealed.toFile().setReadOnly();
     }
@@ -97,7 +97,7 @@ public final class Staging implements AutoCloseable {
         return true;
     }
 
-    /** The new file, which is sealed, can be read by those who could read the old one. */
+    /** Puts a sealed file in the target's place, readable by those who could read the old one. */
     public void replace(Path finished) throws IOException {
         Optional<String> shutOut =
                 Files.isRegularFile(target) ? Ownership.copy(target, finished, "r--r--r--") : Optional.empty();
