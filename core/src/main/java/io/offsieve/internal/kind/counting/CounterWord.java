@@ -77,8 +77,33 @@ final class CounterWord {
         return withTotalRaised(word, (long) delta * Long.bitCount(units));
     }
 
+    /** Adds two words of any form, counter by counter. The result is in total form only if no exact one was found. */
+    static long sum(long first, long second) {
+        if (isWide(second) && !isWide(first)) {
+            return sum(second, first);
+        }
+        long sum = isTotal(first) || isTotal(second) ? ofTotal(1) : withBaseOf(first, second);
+        for (long rest = rests(second); rest != 0 && !isTotal(sum); rest -= nonZero(rest)) {
+            sum = changed(sum, nonZero(rest), 1);
+        }
+        return isTotal(sum) ? withTotalRaised(first, total(second)) : sum;
+    }
+
+    /** Adds the base of another word to the counters that are hot there, or returns some word in total form. */
+    private static long withBaseOf(long word, long other) {
+        long sum = word;
+        for (long left = base(other); left > 0 && !isTotal(sum); left--) {
+            // Where the hot counters differ, the rests grow at each step, so the loop soon ends either way.
+            if (hot(sum) == hot(other)) {
+                return encode(rests(sum), hot(sum), base(sum) + left);
+            }
+            sum = changed(sum, hot(other), 1);
+        }
+        return sum;
+    }
+
     /** Returns the word in total form, with an amount added. */
-    static long withTotalRaised(long word, long amount) {
+    private static long withTotalRaised(long word, long amount) {
         long total = total(word);
         return ofTotal(total == UNKNOWN_TOTAL ? total : total + amount);
     }

@@ -329,22 +329,21 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         words.beginWrite();
         CountingBloom source = compatible(other, CountingBloom.class);
         for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
-            long counters = clamps ? source.clamped(offset) : source.unclamped(offset);
-            if (!clamps && CounterWord.isWide(counters)) {
-                raiseTotal(offset, CounterWord.total(counters));
+            if (!clamps) {
+                addWord(offset, source.unclamped(offset));
                 continue;
             }
-            for (long rest = counters; rest != 0; rest -= nonZero(rest)) {
+            for (long rest = source.clamped(offset); rest != 0; rest -= nonZero(rest)) {
                 change(offset, words.get(offset), nonZero(rest), ADDING);
             }
         }
     }
 
-    private void raiseTotal(long offset, long amount) {
+    private void addWord(long offset, long counters) {
         long seen;
         do {
             seen = words.getVolatile(offset);
-        } while (!words.replace(offset, seen, CounterWord.withTotalRaised(seen, amount)));
+        } while (counters != 0 && !words.replace(offset, seen, CounterWord.sum(seen, counters)));
     }
 
     @Override

@@ -49,6 +49,30 @@ class CounterWordTest {
         assertThat(word).isZero();
     }
 
+    @Property(seed = "12", tries = 2000)
+    void aSumLosesNoCount(@ForAll long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int counters = 1 + random.nextInt(8);
+        long[] keys =
+                LongStream.generate(() -> unitsOf(random, counters)).limit(4).toArray();
+        List<Long> live = new ArrayList<>();
+        long[] parts = new long[2];
+        for (int part = 0; part < parts.length; part++) {
+            long favourite = keys[random.nextInt(2)];
+            for (int left = random.nextInt(60); left > 0; left--) {
+                live.add(random.nextInt(12) == 0 ? keys[random.nextInt(keys.length)] : favourite);
+                parts[part] = CounterWord.changed(parts[part], live.getLast(), 1);
+            }
+        }
+        long word = CounterWord.sum(parts[0], parts[1]);
+        while (!live.isEmpty()) {
+            long units = live.remove(random.nextInt(live.size()));
+            assertThat(CounterWord.nonZero(word) & units).isEqualTo(units);
+            word = CounterWord.changed(word, units, -1);
+        }
+        assertThat(word).isZero();
+    }
+
     @Test
     void aWordIsAsItWasOnceAKeyOfAHundredThousandRepeatsHasGone() {
         long others = 0x0102_0011_0300_0101L;
