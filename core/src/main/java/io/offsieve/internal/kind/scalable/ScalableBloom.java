@@ -249,6 +249,8 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
 
     @Override
     protected long bodyBytes() {
+        // The size is read from the directory, whose page a truncation may have taken.
+        beginScan();
         return newest().end;
     }
 

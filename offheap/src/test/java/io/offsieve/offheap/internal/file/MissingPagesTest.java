@@ -49,7 +49,8 @@ class MissingPagesTest extends WithFile {
     void callsThatCanAskAboutATruncatedFileThrow(int size) throws IOException {
         try (Child child = new Child(Truncator.class, directory, size)) {
             for (Subject kind : Subject.values()) {
-                for (String call : List.of("preTouch", "computeStats", "writeTo", "copy", "force", "close")) {
+                for (String call :
+                        List.of("preTouch", "computeStats", "writeTo", "copy", "publish", "force", "close")) {
                     assertThat(child.read()).as(kind + " " + call).contains("is cut short");
                 }
             }
@@ -71,6 +72,7 @@ class MissingPagesTest extends WithFile {
                                 filter::computeStats,
                                 () -> Checks.bytes(filter),
                                 () -> InMemory.copy(filter),
+                                () -> OffHeap.publish(file.resolveSibling("published"), filter),
                                 ((AbstractFilter) filter)::force,
                                 filter::close)
                         .forEach(call -> System.out.println(outcome(call)));
