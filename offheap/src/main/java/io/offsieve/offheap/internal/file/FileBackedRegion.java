@@ -185,7 +185,7 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
             runWhileOpen(() -> {
                 requireBytes(bytesInUse.get());
                 forceAndRemember();
-                requireItsPath();
+                requireKeysInPlace();
             });
         }
     }
@@ -200,10 +200,15 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
         }
     }
 
-    private void requireItsPath() {
+    private void requireKeysInPlace() {
         if (seat != null && mustKeepItsPath() && !file.isAtItsPath()) {
             throw new FilterFileException(name() + " was deleted, moved or replaced while this filter had it open"
                     + " for writing, so the keys that it added are not at that path");
+        }
+        WriterSeat taken = seat;
+        if (taken != null && taken.wasOverwritten()) {
+            throw new FilterFileException(name() + " was overwritten while this filter had it open for writing, so keys"
+                    + " that it added are lost. Close its writers before you restore it");
         }
     }
 
@@ -230,7 +235,7 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
             whole = true;
             if (access != Access.READ_ONLY) {
                 forceAndRemember();
-                requireItsPath();
+                requireKeysInPlace();
             }
         } finally {
             try (file) {

@@ -21,6 +21,7 @@ final class DirtyMark {
 
     private final Place place;
     private final Words control;
+    private long stateWhenSet;
 
     DirtyMark(Place place, Words control) {
         this.place = place;
@@ -62,8 +63,17 @@ final class DirtyMark {
         control.setOrdered(Control.BOOT, Boot.ID);
         control.setOrdered(Control.BOOT_TIME, Boot.timeWord());
         control.setOrdered(Control.PLACE, place.stamp());
-        advance(Control.DIRTY);
+        stateWhenSet = advance(Control.DIRTY);
         force();
+    }
+
+    /**
+     * Whether other content has been copied over the file since {@link #set}. Writers only raise the count of tickets,
+     * so an earlier backup has a lower one, and a closed file from elsewhere has another stamp.
+     */
+    boolean wasOverwritten() {
+        return control.getAcquire(Control.WRITERS) >>> 1 <= stateWhenSet >>> 1
+                || !(Control.isDirty(control) || place.hasStamp(control.get(Control.PLACE)));
     }
 
     void clearIfLast(BooleanSupplier allWritersAreGone, Runnable forceFile) {

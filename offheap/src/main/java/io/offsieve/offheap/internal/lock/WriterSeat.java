@@ -31,6 +31,11 @@ public final class WriterSeat {
         return writer != Region.ABANDONED && (outOfSight || writers.showsLife(locks, writer));
     }
 
+    /** Whether other content has been copied over the file since this handle joined. */
+    public boolean wasOverwritten() {
+        return mark.wasOverwritten();
+    }
+
     /** Leaves the file marked dirty. Call it only once this handle can write no more. */
     public void leave() {
         try (locks) {

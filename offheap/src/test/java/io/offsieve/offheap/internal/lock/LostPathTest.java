@@ -73,6 +73,22 @@ class LostPathTest extends WithFile {
         assertThat(Checks.names(directory)).containsExactly("filter", "link");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWriterIsToldThatItsFileWasOverwrittenInPlace(boolean byItsOwnBackup) throws IOException {
+        Path source = byItsOwnBackup ? file : directory.resolve("other");
+        for (int opening = 0; opening < 3; opening++) {
+            InStorage.openOrCreate(Peer.SPEC, OffHeap.file(source)).close();
+        }
+        byte[] backup = Files.readAllBytes(source);
+        QuotientFilter writer = InStorage.openOrCreate(Peer.SPEC, OffHeap.file(file));
+        writer.add(1);
+        Files.write(file, backup);
+        assertThatThrownBy(writer::force).hasMessageContaining("was overwritten while");
+        assertThatThrownBy(writer::close).hasMessageContaining("was overwritten while");
+        InStorage.open(Peer.SPEC, OffHeap.file(file)).close();
+    }
+
     @Test
     void aMovedFileIsClosedWhole() throws IOException {
         QuotientFilter filter = InStorage.create(Peer.SPEC, OffHeap.file(file));
