@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.MembershipFilter;
+import io.offsieve.MutableFilter;
 import io.offsieve.RemovableFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -211,6 +213,51 @@ class FaultHarnessTest {
                     } else if (i >= KEYS) {
                         Subject.add(filter, i % KEYS);
                     }
+                }
+            }
+        }
+    }
+
+    static Stream<Arguments> clearingRounds() {
+        List<Subject> kinds =
+                List.of(Subject.BLOOM, Subject.COUNTING, Subject.SCALABLE, Subject.CUCKOO, Subject.QUOTIENT);
+        return IntStream.range(0, Integer.getInteger("offsieve.faultRounds", 40) / 4)
+                .mapToObj(round -> Arguments.of(round, kinds.get(round % kinds.size())));
+    }
+
+    @ParameterizedTest(name = "round {0}: {1}")
+    @MethodSource("clearingRounds")
+    void aClearerThatIsStoppedAndKilledLeavesASoundFilter(int round, Subject kind) throws Exception {
+        Path file = directory.resolve("filter");
+        try (MutableFilter filter = (MutableFilter) Filters.create(spec(kind), OffHeap.file(file))) {
+            Subject.addRange(filter, 0, KEYS);
+            try (Child victim = new Child(Clearer.class, file)) {
+                victim.expect("ready");
+                LockSupport.parkNanos((long) (1e6 * Math.pow(100, new SplittableRandom(round).nextDouble())));
+                victim.signal("STOP");
+                Checks.assertRate(Checks.hits(filter, -KEYS, 0, key -> key), KEYS, 0.001, "beside the stopped clearer");
+                assertThat(victim.isAlive()).as("the victim is still at work").isTrue();
+            }
+            Subject.addRange(filter, KEYS, 3L * KEYS - Clearer.REFILL);
+            Checks.assertHolds(filter, KEYS, 3L * KEYS - Clearer.REFILL);
+            filter.clear();
+            assertThat(filter.computeStats().fill()).isZero();
+        }
+    }
+
+    /** Spends most of its time in a clear, until it is hit or its parent ends. */
+    static final class Clearer {
+        static final int REFILL = 100;
+
+        public static void main(String[] args) {
+            CompletableFuture<?> parentEnded =
+                    ProcessHandle.current().parent().orElseThrow().onExit();
+            try (MutableFilter filter = Filters.open(MutableFilter.class, OffHeap.file(Path.of(args[0])))) {
+                filter.clear();
+                System.out.println("ready");
+                while (!parentEnded.isDone()) {
+                    Subject.addRange(filter, 0, REFILL);
+                    filter.clear();
                 }
             }
         }

@@ -10,6 +10,7 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.RemovableFilter;
 import io.offsieve.SizedSpec;
+import io.offsieve.WritableFilter;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.Subject;
@@ -57,6 +58,11 @@ class SoakTest {
         /** Forgets all that the kind can. */
         void empty();
 
+        /** Forgets everything in one call, and carries on with a model that matches. */
+        default void clear() {
+            empty();
+        }
+
         void checkAgainstModel();
     }
 
@@ -82,6 +88,7 @@ class SoakTest {
                 case 1 -> life.empty();
                 case 2 -> reopen();
                 case 3 -> moveToCopy(turnover);
+                case 4 -> life.clear();
                 default -> {}
             }
             life.checkAgainstModel();
@@ -162,6 +169,14 @@ class SoakTest {
             assertThat(filter.computeStats().saturated()).isTrue();
             checkAgainstModel();
             keepAtMost(CAPACITY);
+        }
+
+        @Override
+        public void clear() {
+            ((WritableFilter) filter).clear();
+            adds.clear();
+            counts.clear();
+            empty();
         }
 
         @Override
@@ -255,6 +270,13 @@ class SoakTest {
 
         @Override
         public void empty() {}
+
+        @Override
+        public void clear() {
+            ((WritableFilter) filter).clear();
+            assertThat(filter.computeStats().fill()).as("fill when cleared").isZero();
+            turnOver(1);
+        }
 
         @Override
         public void checkAgainstModel() {

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -105,5 +106,12 @@ public final class Scheduler {
                 throw new AssertionError("with seed " + seed, e);
             }
         }
+    }
+
+    /** Runs an action, and gives the number of each of its steps to a check that runs before that step. */
+    public static int watch(Runnable action, IntConsumer check) {
+        AtomicInteger steps = new AtomicInteger();
+        Steps.observe(() -> Steps.unobserved(() -> check.accept(steps.getAndIncrement())), action);
+        return steps.get();
     }
 }

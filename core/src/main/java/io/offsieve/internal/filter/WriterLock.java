@@ -49,7 +49,7 @@ public final class WriterLock {
     /** Takes every permit. All callers take them in the same order, so that two cannot block each other. */
     public void takeAll() {
         for (int held = 0; held < offsets.length; ) {
-            if (await(held, 1, HOLD_WHILE_WAITING_NANOS) != NONE) {
+            if (tryTake(held) || await(held, 1, HOLD_WHILE_WAITING_NANOS) != NONE) {
                 held++;
             } else {
                 // Its holder is paused. Waiting with empty hands lets the other writers go on.
