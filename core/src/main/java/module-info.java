@@ -19,6 +19,7 @@ module io.offsieve {
             io.offsieve.offheap,
             io.offsieve.concurrent;
     exports io.offsieve.internal.filter to
+            io.offsieve.offheap,
             io.offsieve.concurrent;
     exports io.offsieve.internal.spill to
             io.offsieve.concurrent;

@@ -153,7 +153,7 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     /** Begins a call that reads the whole table, and so can afford to ask whether its file still holds it. */
-    protected final void beginScan() {
+    public final void beginScan() {
         words.beginRead();
         stored.region().requireWhole();
     }
@@ -228,11 +228,12 @@ public abstract class AbstractFilter implements MembershipFilter {
     /** Counts an add that found no room, and returns the exception that reports it. */
     protected final FilterFullException full(int handled, int results) {
         refuse();
-        Request request = stored.request();
         return new FilterFullException(
-                "the " + request.kind() + " filter is full; it was sized for " + request.keys() + " keys",
-                handled,
-                results);
+                "the " + stored.request().kind() + " filter is full; " + whyFull(), handled, results);
+    }
+
+    protected String whyFull() {
+        return "it was sized for " + stored.request().keys() + " keys";
     }
 
     /** Returns an amount as a share of the capacity. A filter that was built from no keys has no room at all. */

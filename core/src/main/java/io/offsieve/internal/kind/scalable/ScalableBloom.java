@@ -248,9 +248,12 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     @Override
+    protected String whyFull() {
+        return "it has no room to grow, because its buffer is used up or its next stage would pass a limit of size or rate";
+    }
+
+    @Override
     protected long bodyBytes() {
-        // The size is read from the directory, whose page a truncation may have taken.
-        beginScan();
         return newest().end;
     }
 

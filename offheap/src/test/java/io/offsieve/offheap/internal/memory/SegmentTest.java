@@ -48,6 +48,7 @@ class SegmentTest {
             assertThatThrownBy(() -> filter.addAll(LongStream.range(0, 100_000).toArray(), 0, 100_000))
                     .isInstanceOfSatisfying(FilterFullException.class, full -> {
                         assertThat(full.handled()).isGreaterThan(400);
+                        assertThat(full).hasMessageContaining("no room to grow");
                         Checks.assertHolds(filter, 0, full.handled());
                     });
         }
