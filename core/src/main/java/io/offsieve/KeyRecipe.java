@@ -8,17 +8,42 @@ import java.util.Objects;
 
 /**
  * How text becomes a key. A filter stores its recipe and applies it to every {@code String} it is given, so that
- * queries are prepared as the list was.
+ * queries are prepared as the list was. Recipes are immutable, and any thread may use one.
+ *
+ * {@snippet :
+ * BuildSpec spec = BuildSpec.fuse(1e-6).withRecipe(KeyRecipe.TEXT.lowerCased().tidied());
+ * }
+ *
+ * <p>To compute keys yourself for a filter that exists, use the recipe in its {@link FilterInfo}, whose rules may be
+ * older than those of the spec that opened it.
  *
  * @param form what the text is
- * @param lowerCase whether text is put in lower case first, by the root locale's rules
- * @param tidy whether white space around the text is dropped first, and its accents are composed (Unicode NFC)
+ * @param lowerCase whether letter case is ignored; the domain form always ignores it, and stores this as false
+ * @param tidy whether white space around the text is dropped first, and its accents are composed (Unicode NFC); the
+ *     domain form stores this as false too
  * @param column the column of a delimited file that held the keys, by name or by number from 1; empty for whole
  *     lines. It guides readers of files, and has no effect on {@link #key}
+ * @param rules what {@code lowerCase} and {@code tidy} mean outside ASCII; where that cannot change a key, it is stored
+ *     as {@link Rules#UNICODE}
  */
-public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String column) implements Serializable {
+public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String column, Rules rules)
+        implements Serializable {
     /** Text, exactly as given. */
     public static final KeyRecipe TEXT = of(Form.TEXT);
+
+    /** Domain names; see {@link Form#DOMAIN} and {@link MembershipFilter#mightContainDomainOrParent}. */
+    public static final KeyRecipe DOMAIN = of(Form.DOMAIN);
+
+    /** What ignoring case and tidying mean for text outside ASCII. */
+    public enum Rules {
+        /**
+         * The rules of release 0.1.0, which its files keep: {@link String#toLowerCase} in the root locale, and
+         * {@link String#strip}. They tell a final sigma from another, and keep no-break spaces.
+         */
+        FORMAT_1,
+        /** Unicode's full case folding. Tidying also takes a no-break space for a space. */
+        UNICODE
+    }
 
     /** What a piece of text stands for. */
     public enum Form {
@@ -31,7 +56,12 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
         /** Lists hold SHA-1 digests in hex; a query is plain text, and is hashed. */
         SHA1,
         /** Lists hold SHA-256 digests in hex; a query is plain text, and is hashed. */
-        SHA256;
+        SHA256,
+        /**
+         * A domain name. Letter case, white space around it and one trailing dot are ignored, and a name in Unicode is
+         * the same key as its Punycode. Text that is no valid name is not refused.
+         */
+        DOMAIN;
 
         /** Returns the name in lower case, as the command line spells it. */
         @Override
@@ -40,10 +70,36 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
         }
     }
 
-    /** Checks the parts. */
+    /**
+     * Checks the parts.
+     *
+     * @throws IllegalArgumentException if the column is not one line of valid text
+     */
     public KeyRecipe {
         Objects.requireNonNull(form, "form");
+        Objects.requireNonNull(rules, "rules");
         Metadata.requireOneLine("column", column);
+        lowerCase &= form != Form.DOMAIN;
+        tidy &= form != Form.DOMAIN;
+        rules = rulesMatter(form, lowerCase, tidy) ? rules : Rules.UNICODE;
+    }
+
+    /**
+     * Makes a recipe with the {@link Rules#UNICODE} rules.
+     *
+     * @param form what the text is
+     * @param lowerCase whether letter case is ignored
+     * @param tidy whether white space around the text and the encoding of its accents are ignored
+     * @param column the column that held the keys, or an empty string
+     * @throws IllegalArgumentException if the column is not one line of valid text
+     */
+    public KeyRecipe(Form form, boolean lowerCase, boolean tidy, String column) {
+        this(form, lowerCase, tidy, column, Rules.UNICODE);
+    }
+
+    /** Numbers and hex digits are ASCII, on which both sets of rules agree. */
+    private static boolean rulesMatter(Form form, boolean lowerCase, boolean tidy) {
+        return (lowerCase || tidy) && form != Form.NUMBER && form != Form.HEX;
     }
 
     /**
@@ -57,17 +113,17 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
 
     /** {@return this recipe, with letter case ignored} */
     public KeyRecipe lowerCased() {
-        return new KeyRecipe(form, true, tidy, column);
+        return new KeyRecipe(form, true, tidy, column, rules);
     }
 
     /** {@return this recipe, ignoring white space around the text and the way its accents are encoded} */
     public KeyRecipe tidied() {
-        return new KeyRecipe(form, lowerCase, true, column);
+        return new KeyRecipe(form, lowerCase, true, column, rules);
     }
 
     /** {@return whether text is changed before it becomes a key} */
     public boolean changesText() {
-        return lowerCase || tidy;
+        return lowerCase || tidy || form == Form.DOMAIN;
     }
 
     /**
@@ -106,12 +162,13 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
                 : key(utf8, offset, length);
     }
 
-    /** Returns the recipe as a file stores it, such as {@code text lower-case column=url}. */
+    /** Returns the recipe as a file stores it, such as {@code text lower-case unicode column=url}. */
     @Override
     public String toString() {
         return form
                 + (lowerCase ? " lower-case" : "")
                 + (tidy ? " tidy" : "")
+                + (rules == Rules.UNICODE && rulesMatter(form, lowerCase, tidy) ? " unicode" : "")
                 + (column.isEmpty() ? "" : " column=" + column);
     }
 }

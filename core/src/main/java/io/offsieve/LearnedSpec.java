@@ -14,9 +14,9 @@ public final class LearnedSpec extends FilterSpec<LearnedSpec, MembershipFilter>
 
     private LearnedSpec(Request request, double worstCaseRate, long memoryBudget) {
         super(request, MembershipFilter.class);
-        if (request.metadata().recipe().form() != KeyRecipe.Form.TEXT) {
-            throw new IllegalArgumentException("a learned filter needs text keys, not "
-                    + request.metadata().recipe().form());
+        KeyRecipe.Form form = request.metadata().recipe().form();
+        if (form != KeyRecipe.Form.TEXT && form != KeyRecipe.Form.DOMAIN) {
+            throw new IllegalArgumentException("a learned filter needs text keys, not " + form);
         }
         if (!(worstCaseRate >= request.rate() && worstCaseRate < 1)) {
             throw new IllegalArgumentException(

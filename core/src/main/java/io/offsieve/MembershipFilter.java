@@ -1,5 +1,6 @@
 package io.offsieve;
 
+import io.offsieve.internal.key.DomainNames;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
@@ -34,6 +35,24 @@ public interface MembershipFilter extends AutoCloseable {
      * @throws IllegalArgumentException if the text is not of the recipe's form
      */
     boolean mightContain(String text);
+
+    /**
+     * Looks up a domain name and each of its parents: {@code a.b.example}, then {@code b.example}, then
+     * {@code example}. With {@link KeyRecipe#DOMAIN} and an ASCII name it allocates nothing.
+     *
+     * <p>Each label is one more chance of a false positive, and a parent that is one makes every name below it one.
+     *
+     * @param name the name, which is prepared as by {@link #mightContain(String)}
+     * @return false only if neither the name nor any parent is in the set
+     * @throws IllegalArgumentException if the filter's recipe is for numbers or hex digits
+     */
+    default boolean mightContainDomainOrParent(String name) {
+        boolean found = mightContain(name);
+        for (int at = 1; !found && at < name.length(); at++) {
+            found = DomainNames.isDot(name.charAt(at - 1)) && mightContain(name.substring(at));
+        }
+        return found;
+    }
 
     /**
      * Looks up {@code count} keys from {@code offset} on, overlapping their cache misses.

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A replacement is refused if it could make look-ups throw or miss where the first file did not:
  *
  * <ul>
- *   <li>its {@link KeyRecipe} prepares keys differently (the column may differ);
+ *   <li>its {@link KeyRecipe} prepares keys differently (the column may differ, and so may the rules for text
+ *       outside ASCII, since each file prepares text by its own);
  *   <li>it forgets keys sooner;
  *   <li>it is not sealed, although the first file was, so it may be only partly filled.
  * </ul>
@@ -68,6 +69,8 @@ public final class ReloadingFilter implements MembershipFilter {
     private static final int[] UNUSED = {};
     private static final LookUp<int[]> KEY = (filter, key, _, _, _, _) -> filter.mightContain(key) ? 1 : 0;
     private static final LookUp<String> TEXT = (filter, _, text, _, _, _) -> filter.mightContain(text) ? 1 : 0;
+    private static final LookUp<String> DOMAIN =
+            (filter, _, name, _, _, _) -> filter.mightContainDomainOrParent(name) ? 1 : 0;
     private static final LookUp<long[]> KEYS =
             (filter, _, keys, offset, count, hits) -> filter.select(keys, offset, count, hits);
     private static final LookUp<String[]> TEXTS =
@@ -291,6 +294,12 @@ public final class ReloadingFilter implements MembershipFilter {
     @Override
     public boolean mightContain(String text) {
         return ask(TEXT, 0, text, 0, 0, UNUSED) != 0;
+    }
+
+    /** One filter answers for the name and all its parents. */
+    @Override
+    public boolean mightContainDomainOrParent(String name) {
+        return ask(DOMAIN, 0, name, 0, 0, UNUSED) != 0;
     }
 
     /** One filter answers the whole batch. */

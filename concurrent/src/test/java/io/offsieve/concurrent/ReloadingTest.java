@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -196,6 +197,21 @@ class ReloadingTest {
         try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
             OffHeap.publish(file, storage -> Filters.build(other, new long[] {Keys.utf8("new")}, storage));
             assertThat(filter.reload() && filter.mightContain("new")).isTrue();
+        }
+    }
+
+    @Test
+    void aFileWithTheOldRulesForTextMayBeReplacedByOneWithTheNew() {
+        Path file = directory.resolve("filter");
+        Consumer<KeyRecipe> publish = recipe -> OffHeap.publish(
+                file,
+                storage -> Filters.build(
+                        BuildSpec.fuse(1e-6).withRecipe(recipe), new long[] {recipe.key("straße.example")}, storage));
+        publish.accept(new KeyRecipe(Form.TEXT, true, false, "", KeyRecipe.Rules.FORMAT_1));
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            publish.accept(KeyRecipe.TEXT.lowerCased());
+            assertThat(filter.reload()).isTrue();
+            assertThat(filter.mightContainDomainOrParent("www.Straße.example")).isTrue();
         }
     }
 

@@ -79,7 +79,11 @@ record KeyColumn(String name, Column values, DataType type, ColumnKeys family) {
         if (!family.fits(recipe.form())) {
             throw mismatch(
                     "has the " + recipe.form() + " recipe",
-                    recipe.form() == Form.HEX ? "STRING (hex digits) or BINARY" : "BIGINT, DECIMAL or STRING");
+                    switch (recipe.form()) {
+                        case HEX -> "STRING (hex digits) or BINARY";
+                        case DOMAIN -> "STRING";
+                        default -> "BIGINT, DECIMAL or STRING";
+                    });
         }
     }
 

@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
         description = "Build a sealed filter from a list of any length, in bounded memory.",
         footer = {
             "  offsieve build blocked.osv urls.txt.gz --fpp 0.4%%",
-            "  offsieve build ads.osv hosts.txt --fpp 1e-6 --format hosts",
+            "  offsieve build ads.osv hosts.txt --fpp 1e-6 --format hosts --domains",
             "  offsieve build pwned.osv sha1-counts.txt --fpp 1e-6 --hash sha1",
             "  offsieve build bad.osv bad.txt --fpp 1%% --kind learned --non-members good.txt"
         })

@@ -32,6 +32,9 @@ public final class QueryCommand extends InputCommand {
     @Option(names = "--digests", description = "For a filter made with --hash: the input is digests, like its list.")
     boolean digests;
 
+    @Option(names = "--parents", description = "A domain name also counts as present if one of its parents is.")
+    boolean parents;
+
     @Mixin
     NumbersOption numbers;
 
@@ -41,10 +44,11 @@ public final class QueryCommand extends InputCommand {
     public Integer call() {
         KeyInput keys = keys().printingRows(!count);
         try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, this::warnOfRefusal)) {
+            KeyRecipe recipe = filter.info().recipe();
             Tally tally = keys.read(keying(filter.info()), batch -> {
                 // Looking before each batch means that a line is answered by the file that was in place when it came.
                 filter.reload();
-                int rows = batch.selectRows(select(filter, batch), invert);
+                int rows = batch.selectRows(select(filter, batch, recipe), invert);
                 selected += rows;
                 if (!count) {
                     batch.printRows(rows);
@@ -70,12 +74,28 @@ public final class QueryCommand extends InputCommand {
             throw new IllegalArgumentException("--digests is for a filter made with --hash, and " + file
                     + " has the recipe '" + info.recipe() + "'");
         }
+        KeyRecipe.Form form = list.recipe().form();
+        if (parents && (digests || form == KeyRecipe.Form.NUMBER || form == KeyRecipe.Form.HEX)) {
+            throw new IllegalArgumentException("--parents is for domain names, not for numbers or digests");
+        }
         return digests ? list : list.asQueries();
     }
 
-    private int select(MembershipFilter filter, Batch batch) {
-        // A learned filter keeps its rate only if it sees the text.
-        return filter.info().kind() == FilterKind.LEARNED && !numbers.given
+    /** Takes the recipe by which the batch's keys were made, and returns the number of hits. */
+    private int select(MembershipFilter filter, Batch batch, KeyRecipe recipe) {
+        if (parents) {
+            String[] names = batch.texts();
+            int found = 0;
+            for (int i = 0; i < names.length; i++) {
+                batch.hits()[found] = i;
+                found += filter.mightContainDomainOrParent(names[i]) ? 1 : 0;
+            }
+            return found;
+        }
+        // A learned filter keeps its rate only if it sees the text, and a replacement may prepare it by newer rules.
+        FilterInfo info = filter.info();
+        boolean needsText = info.kind() == FilterKind.LEARNED || info.recipe().rules() != recipe.rules();
+        return needsText && !numbers.given && !digests
                 ? filter.select(batch.texts(), 0, batch.count(), batch.hits())
                 : filter.select(batch.keys(), 0, batch.count(), batch.hits());
     }

@@ -74,7 +74,7 @@ final class FormatChoice {
     }
 
     private Format list() {
-        // No number or digest holds a '#', so there it can only start a comment.
+        // No number, digest or domain holds a '#', so there it can only start a comment.
         PlainList list = new PlainList(
                 options.comments(keying.readsFreeText() ? Comments.NONE : Comments.marked("#")), options.header);
         return keying.readsDigests() ? new DigestList(list) : list;

@@ -1,11 +1,16 @@
 package io.offsieve.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.offsieve.KeyRecipe;
+import io.offsieve.cli.input.format.HostNames;
 import io.offsieve.cli.input.format.Lines;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a key's text into the key, by the filter's recipe and with the checks that only a whole list allows. */
 final class KeyMaker {
+    private static final int MAX_SHOWN_BYTES = 80;
+
     private final Keying keying;
     private final KeyRecipe recipe;
     private final boolean secret;
@@ -31,8 +36,9 @@ final class KeyMaker {
         return secret;
     }
 
-    void addTo(Batch batch, byte[] text, int start, int end, Lines row) {
+    void addTo(Batch batch, byte[] text, int from, int end, Lines row) {
         try {
+            int start = recipe.form() == KeyRecipe.Form.DOMAIN ? startOfDomain(text, from, end) : from;
             long key = keying.queries()
                     ? recipe.key(text, start, end - start)
                     : recipe.listedKey(text, start, end - start);
@@ -47,6 +53,26 @@ final class KeyMaker {
             String problem = String.valueOf(e.getMessage());
             throw row.bad(secret ? problem.replaceFirst("(?s)^'.*'", "it") : problem);
         }
+    }
+
+    /**
+     * Returns where a domain starts without the "*." or "." by which lists say that its subdomains are meant too. It
+     * refuses a URL or the like, whose key no name could match.
+     */
+    private static int startOfDomain(byte[] text, int from, int end) {
+        int start = from;
+        while (start < end - 1 && Lines.isSpace(text[start])) {
+            start++;
+        }
+        start += end - start > 2 && text[start] == '*' && text[start + 1] == '.' ? 1 : 0;
+        start += end - start > 1 && text[start] == '.' ? 1 : 0;
+        for (int at = HostNames.skip(text, start, end); at < end; at++) {
+            if (!Lines.isSpace(text[at])) {
+                String shown = new String(text, from, Math.min(end - from, MAX_SHOWN_BYTES), UTF_8);
+                throw new IllegalArgumentException("'" + shown.replaceAll("\\p{Cc}", "?") + "' is not a domain name");
+            }
+        }
+        return start;
     }
 
     /** A digest that was cut short can have another algorithm's length, so each is compared with the first. */

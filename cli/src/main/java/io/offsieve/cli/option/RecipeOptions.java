@@ -25,6 +25,11 @@ public final class RecipeOptions {
             description = "The list holds such digests in hex, and queries are plain text to be hashed.")
     String hash = "";
 
+    @Option(
+            names = "--domains",
+            description = "Keys are domain names: case and a trailing dot are ignored, and Unicode equals Punycode.")
+    boolean domains;
+
     @Option(names = "--lower-case", description = "Ignore letter case.")
     boolean lowerCase;
 
@@ -49,8 +54,11 @@ public final class RecipeOptions {
         if (numbers && (hex || !hash.isEmpty())) {
             throw new IllegalArgumentException("--numbers cannot go with --hex or --hash");
         }
+        if (domains && (numbers || hex || !hash.isEmpty())) {
+            throw new IllegalArgumentException("--domains cannot go with --numbers, --hex or --hash");
+        }
         Form form = switch (hash.toLowerCase(Locale.ROOT).replace("-", "")) {
-            case "" -> numbers ? Form.NUMBER : hex ? Form.HEX : Form.TEXT;
+            case "" -> numbers ? Form.NUMBER : hex ? Form.HEX : domains ? Form.DOMAIN : Form.TEXT;
             case "sha1" -> Form.SHA1;
             case "sha256" -> Form.SHA256;
             default -> throw new IllegalArgumentException("--hash must be sha1 or sha256, but is '" + hash + "'");

@@ -3,7 +3,11 @@ package io.offsieve.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsieve.BloomSpec;
+import io.offsieve.KeyRecipe;
 import io.offsieve.cli.Tool;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -176,6 +180,25 @@ class CommandsTest {
             in.append("1\nnew\n").flush();
             assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("new");
             assertThat(query.errorReader(UTF_8).readLine()).contains("kept the old filter", "recipe");
+        } finally {
+            query.destroy();
+        }
+    }
+
+    @Test
+    void aRunningQueryPreparesTextByTheRulesOfTheReplacement() throws Exception {
+        KeyRecipe old = new KeyRecipe(KeyRecipe.Form.TEXT, true, false, "", KeyRecipe.Rules.FORMAT_1);
+        Filters.create(BloomSpec.of(9, 1e-9).withRecipe(old), OffHeap.file(directory.resolve("live")))
+                .close();
+        tool.run("add @live", "old").succeeded();
+        Process query = tool.start("query @live");
+        try (BufferedWriter in = query.outputWriter(UTF_8)) {
+            in.append("old\n").flush();
+            assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("old");
+            tool.run("build @live --fpp 1e-9 --replace --lower-case", "straße\nend")
+                    .succeeded();
+            in.append("Straße\nend\n").flush();
+            assertThat(query.inputReader(UTF_8).readLine()).isEqualTo("Straße");
         } finally {
             query.destroy();
         }

@@ -89,6 +89,25 @@ class LaterInputTest {
     }
 
     @Test
+    void caseAndNoBreakSpacesAreIgnoredOnRequest() {
+        tool.run("build @f --fpp 1e-9 --lower-case --tidy", "a.example\u00A0\nΝΙΚΟΣ-ΠΑΠΑΣ\n")
+                .succeeded();
+        assertThat(tool.run("query @f --count", "a.example\nνικος-παπας\n").out())
+                .isEqualTo("2\n");
+    }
+
+    @Test
+    void domainsMatchInEverySpellingAndByTheirParents() {
+        tool.run("build @f --fpp 1e-9 --domains", "# list\n*.Ads.example. # all\nxn--bcher-kva.example\n")
+                .succeeded();
+        String names = "ads.EXAMPLE\nBücher.example.\nx.y.ads.example\nbads.example\n";
+        assertThat(tool.run("query @f", names).out()).isEqualTo("ads.EXAMPLE\nBücher.example.\n");
+        assertThat(tool.run("query @f --parents --invert", names).out()).isEqualTo("bads.example\n");
+        tool.run("query @f", "https://ads.example/\n").assertFails("line 1", "not a domain name");
+        tool.run("query @f", "0.0.0.0 ads.example\n").assertFails("--format hosts");
+    }
+
+    @Test
     void numbersReachAFilterThatJavaFilledWithLongs() {
         try (CuckooFilter filter = Filters.create(CuckooSpec.of(9, 1e-6), OffHeap.file(directory.resolve("f")))) {
             filter.add(42L);
@@ -106,5 +125,6 @@ class LaterInputTest {
         tool.run("query @text --separator ;", "a").assertFails("--separator needs --column");
         tool.run("build @hashed --fpp 1% --hash sha1", SHA1_OF_PADDED).succeeded();
         tool.run("query @hashed --numbers", "1").assertFails("--numbers");
+        tool.run("query @text --numbers --parents", "1").assertFails("--parents");
     }
 }

@@ -5,12 +5,16 @@ import io.offsieve.FilterFullException;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
 import io.offsieve.KeyRecipe;
+import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.Seal;
 import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.key.KeyParser;
+import io.offsieve.internal.key.PreparedText;
+import io.offsieve.internal.key.Utf8Buffer;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
 import io.offsieve.internal.platform.Failures;
@@ -75,6 +79,27 @@ public abstract class AbstractFilter implements MembershipFilter {
     @Override
     public boolean mightContain(String text) {
         return mightContain(recipe.key(text));
+    }
+
+    @Override
+    public final boolean mightContainDomainOrParent(String name) {
+        if (recipe.form() != KeyRecipe.Form.DOMAIN) {
+            return MembershipFilter.super.mightContainDomainOrParent(name);
+        }
+        PreparedText utf8 = Utf8Buffer.utf8(name);
+        PreparedText domain = KeyParser.prepare(recipe, utf8.bytes(), 0, utf8.length());
+        byte[] text = domain.bytes();
+        int end = domain.length();
+        boolean found = mightContainPrepared(text, 0, end);
+        for (int at = 1; !found && at < end; at++) {
+            found = text[at - 1] == '.' && mightContainPrepared(text, at, end - at);
+        }
+        return found;
+    }
+
+    /** Looks up UTF-8 to which the recipe has been applied. It must not write to the thread's text buffer. */
+    protected boolean mightContainPrepared(byte[] text, int offset, int length) {
+        return mightContain(Keys.of(text, offset, length));
     }
 
     @Override
@@ -270,6 +295,12 @@ public abstract class AbstractFilter implements MembershipFilter {
         requireSame("seed", mine.seed(), theirs.seed());
         if (!stored.request().preparesKeysAs(peer.stored.request())) {
             requireSame("recipe", mine.recipe(), theirs.recipe());
+        }
+        if (mine.recipe().rules() != theirs.recipe().rules()) {
+            // Keys that were prepared by the other rules would read as absent here.
+            throw new IllegalArgumentException("the filters differ in recipe: " + mine.recipe() + " and "
+                    + theirs.recipe() + "; release 0.1.0 prepared text outside ASCII by other rules, so rebuild the"
+                    + " older filter, or make the newer one with the older one's recipe");
         }
         if (!canTakeFrom(Layout.of(peer.stored.header()))) {
             requireSame("size", size(mine), size(theirs));

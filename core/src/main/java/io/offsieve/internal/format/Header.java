@@ -68,7 +68,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
     public byte[] encode() {
         byte[] metadata = request.metadata().encode();
         byte[] bytes = new byte[bodyOffset()];
-        ByteBuffer out = view(bytes).putLong(MAGIC).putShort((short) geometry.formatVersion());
+        ByteBuffer out = view(bytes).putLong(MAGIC).putShort((short) formatVersion(request, geometry));
         out.put((byte) request.kind().id()).put((byte) RAPIDHASH_V3).putInt(sealed ? SEALED : 0);
         out.putLong(request.seed()).putLong(request.keys()).putDouble(request.rate());
         out.putLong(request.windowMillis()).putLong(request.kindLimit()).putLong(bodyBytes);
@@ -79,6 +79,11 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
                 .put(FIXED_BYTES, metadata)
                 .putLong(CHECKSUM_AT, checksum(bytes));
         return bytes;
+    }
+
+    /** A file states the oldest version that can express it, so that older releases read all that they can. */
+    private static int formatVersion(Request request, Geometry geometry) {
+        return Math.max(geometry.formatVersion(), request.metadata().formatVersion());
     }
 
     /** Given a source's first {@link #FIXED_BYTES} bytes, or all it has, returns how many {@link #decode} needs. */
@@ -123,7 +128,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
             long[] fields = new long[GEOMETRY_FIELDS];
             in.asLongBuffer().get(fields);
             Geometry geometry = reader.read(request, version, fields);
-            if (geometry.formatVersion() != version) {
+            if (formatVersion(request, geometry) != version) {
                 throw unknown(source, "format version " + version + " of a " + kind + " filter");
             }
             return new Header(request, geometry, bodyBytes, flags == SEALED);

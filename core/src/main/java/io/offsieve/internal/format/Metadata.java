@@ -66,24 +66,37 @@ public record Metadata(KeyRecipe recipe, Map<String, String> labels) {
             return none();
         }
         String[] lines = new String(bytes, UTF_8).split("\n", -1);
-        Matcher recipe = Pattern.compile("(?s)(text|number|hex|sha1|sha256)( lower-case)?( tidy)?(?: column=(.+))?")
-                .matcher(lines[0]);
-        if (!recipe.matches()) {
-            throw new IllegalArgumentException("unknown key recipe");
-        }
         Map<String, String> labels = new TreeMap<>();
         for (int i = 1; i < lines.length; i++) {
             String[] label = lines[i].split("=", 2);
             labels.put(label[0], label[label.length - 1]);
         }
-        KeyRecipe.Form form = KeyRecipe.Form.valueOf(recipe.group(1).toUpperCase(Locale.ROOT));
-        Metadata metadata = new Metadata(
-                new KeyRecipe(
-                        form, recipe.group(2) != null, recipe.group(3) != null, Objects.toString(recipe.group(4), "")),
-                labels);
+        Metadata metadata = new Metadata(recipe(lines[0]), labels);
         if (!Arrays.equals(metadata.encode(), bytes)) {
             throw new IllegalArgumentException("malformed labels");
         }
         return metadata;
+    }
+
+    private static KeyRecipe recipe(String line) {
+        Matcher words = Pattern.compile("(?s)(?<form>text|number|hex|sha1|sha256|domain)"
+                        + "(?<lowerCase> lower-case)?(?<tidy> tidy)?(?<unicode> unicode)?(?: column=(?<column>.+))?")
+                .matcher(line);
+        if (!words.matches()) {
+            throw new IllegalArgumentException("unknown key recipe");
+        }
+        return new KeyRecipe(
+                KeyRecipe.Form.valueOf(words.group("form").toUpperCase(Locale.ROOT)),
+                words.group("lowerCase") != null,
+                words.group("tidy") != null,
+                Objects.toString(words.group("column"), ""),
+                words.group("unicode") != null ? KeyRecipe.Rules.UNICODE : KeyRecipe.Rules.FORMAT_1);
+    }
+
+    /** Returns the oldest version of the format that can express the recipe. */
+    int formatVersion() {
+        KeyRecipe byOldRules = new KeyRecipe(
+                recipe.form(), recipe.lowerCase(), recipe.tidy(), recipe.column(), KeyRecipe.Rules.FORMAT_1);
+        return recipe.equals(byOldRules) && recipe.form() != KeyRecipe.Form.DOMAIN ? 1 : 2;
     }
 }

@@ -93,6 +93,10 @@ public record Request(
         return prepareKeysAlike(metadata.recipe(), other.metadata.recipe());
     }
 
+    /**
+     * Returns whether text may be looked up in the same way under both recipes. Their rules may differ, because each
+     * filter prepares text by its own.
+     */
     public static boolean prepareKeysAlike(KeyRecipe one, KeyRecipe other) {
         return one.form() == other.form() && one.lowerCase() == other.lowerCase() && one.tidy() == other.tidy();
     }

@@ -39,19 +39,23 @@ public final class KeyParser {
     public static PreparedText prepare(KeyRecipe recipe, byte[] text, int offset, int length) {
         PreparedText own = Utf8Buffer.ofThisThread().own();
         if (length > own.bytes().length || !Utf8Buffer.isAscii(text, offset, length)) {
-            String whole = new String(text, offset, length, UTF_8);
-            whole = recipe.tidy() ? Normalizer.normalize(whole.strip(), Normalizer.Form.NFC) : whole;
-            return new PreparedText((recipe.lowerCase() ? whole.toLowerCase(Locale.ROOT) : whole).getBytes(UTF_8));
+            return new PreparedText(
+                    prepare(recipe, new String(text, offset, length, UTF_8)).getBytes(UTF_8));
         }
+        boolean domain = recipe.form() == Form.DOMAIN;
+        boolean strips = recipe.tidy() || domain;
         int start = offset;
         int end = offset + length;
-        while (recipe.tidy() && start < end && Character.isWhitespace(text[start])) {
+        while (strips && start < end && Character.isWhitespace(text[start])) {
             start++;
         }
-        while (recipe.tidy() && start < end && Character.isWhitespace(text[end - 1])) {
+        while (strips && start < end && Character.isWhitespace(text[end - 1])) {
             end--;
         }
-        int toLower = recipe.lowerCase() ? 'a' - 'A' : 0;
+        if (domain && start < end && text[end - 1] == '.') {
+            end--;
+        }
+        int toLower = recipe.lowerCase() || domain ? 'a' - 'A' : 0;
         byte[] changed = own.bytes();
         for (int i = start; i < end; i++) {
             changed[i - start] = (byte) (text[i] >= 'A' && text[i] <= 'Z' ? text[i] + toLower : text[i]);
@@ -59,9 +63,26 @@ public final class KeyParser {
         return own.cutTo(end - start);
     }
 
+    private static String prepare(KeyRecipe recipe, String text) {
+        if (recipe.form() == Form.DOMAIN) {
+            return DomainNames.toAscii(text);
+        }
+        if (recipe.rules() == KeyRecipe.Rules.FORMAT_1) {
+            String tidied = recipe.tidy() ? Normalizer.normalize(text.strip(), Normalizer.Form.NFC) : text;
+            return recipe.lowerCase() ? tidied.toLowerCase(Locale.ROOT) : tidied;
+        }
+        if (!recipe.tidy()) {
+            return UnicodeText.foldCase(text);
+        }
+        // Folding can change what composes, so it comes between decomposing and composing.
+        String decomposed = Normalizer.normalize(UnicodeText.strip(text), Normalizer.Form.NFD);
+        return Normalizer.normalize(
+                recipe.lowerCase() ? UnicodeText.foldCase(decomposed) : decomposed, Normalizer.Form.NFC);
+    }
+
     private static long key(Form form, byte[] text, int offset, int length) {
         return switch (form) {
-            case TEXT -> Keys.of(text, offset, length);
+            case TEXT, DOMAIN -> Keys.of(text, offset, length);
             case NUMBER -> number(text, offset, length);
             case HEX -> hexKey(form, text, offset, length);
             case SHA1 -> hashed(SHA1.get(), text, offset, length);

@@ -47,7 +47,8 @@ class GoldenTest {
             "bloom-window",
             BloomSpec.of(15_000, 0.01),
             "bloom-wide",
-            BloomSpec.of(KEYS, 1e-9).withRecipe(KeyRecipe.TEXT.lowerCased()),
+            BloomSpec.of(KEYS, 1e-9)
+                    .withRecipe(new KeyRecipe(KeyRecipe.Form.TEXT, true, false, "", KeyRecipe.Rules.FORMAT_1)),
             "counting",
             CountingSpec.of(KEYS, 0.001),
             "scalable",

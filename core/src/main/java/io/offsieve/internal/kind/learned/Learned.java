@@ -85,16 +85,17 @@ final class Learned extends AbstractFilter implements LearnedFilter {
 
     @Override
     public boolean mightContain(byte[] utf8, int offset, int length) {
-        words.beginRead();
         Objects.checkFromIndexSize(offset, length, utf8.length);
         if (!recipe.changesText()) {
-            return probe(utf8, offset, length);
+            return mightContainPrepared(utf8, offset, length);
         }
         PreparedText prepared = KeyParser.prepare(recipe, utf8, offset, length);
-        return probe(prepared.bytes(), 0, prepared.length());
+        return mightContainPrepared(prepared.bytes(), 0, prepared.length());
     }
 
-    private boolean probe(byte[] text, int offset, int length) {
+    @Override
+    protected boolean mightContainPrepared(byte[] text, int offset, int length) {
+        words.beginRead();
         return tableOfBand[model.band(text, offset, length)].mismatch(hash(Keys.of(text, offset, length))) == 0;
     }
 
