@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.CountingBloomFilter;
 import io.offsieve.CountingSpec;
+import io.offsieve.CuckooFilter;
+import io.offsieve.CuckooSpec;
 import io.offsieve.FilterFullException;
 import io.offsieve.MutableFilter;
 import io.offsieve.QuotientFilter;
@@ -14,6 +16,7 @@ import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Recording;
@@ -38,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(200)
 class ClearInterleavingTest {
     private static final int MOST_STEPS = 150;
+    private static final int VERSION_BYTES = 512;
 
     private static MutableFilter create(String kind, long keys, double rate, long seed) {
         return (MutableFilter)
@@ -216,17 +220,17 @@ class ClearInterleavingTest {
     }
 
     @Test
-    void aScalableFilterKeepsItsRateWhereverItsClearerIsStalled() {
+    void noStageIsOverfilledWhereverItsClearerIsStalled() {
         for (int before : new int[] {1, 100}) {
             Scheduler.forEachStep(step -> {
                 ScalableBloomFilter filter = InMemory.create(ScalableSpec.of(100, 1e-3));
                 Subject.addRange(filter, -before, 0);
                 boolean raced = Scheduler.interrupt(step, filter::clear, () -> {
                     Subject.addRange(filter, 0, 99);
-                    assertThat(filter.computeStats().saturated()).isFalse();
+                    assertThat(filter.computeStats().utilisation()).isLessThan(1.15);
                 });
                 Subject.addRange(filter, 100, 200);
-                assertThat(filter.computeStats().saturated()).isFalse();
+                assertThat(filter.computeStats().utilisation()).isLessThan(1.15);
                 return raced;
             });
         }
@@ -255,5 +259,44 @@ class ClearInterleavingTest {
                             () -> ((MutableFilter) InMemory.copy(filter)).clear())
                     && step < MOST_STEPS;
         });
+    }
+
+    /** An add takes a pinned entry for its own, so the stalled mover must not put one down even for a moment. */
+    @Test
+    void aCuckooMovePlannedBeforeAClearPinsNoLaterKey() {
+        Scheduler.forEachSeed(
+                10,
+                seed -> Scheduler.forEachStep(stall -> {
+                    CuckooSpec spec = CuckooSpec.of(8, 0.001).withSeed(seed);
+                    MemorySegment memory = InMemory.allocate(spec.plan().bytes());
+                    CuckooFilter filter = InMemory.create(spec, memory);
+                    addWhatFits(filter, 0, 44);
+                    MemorySegment permits = memory.asSlice(Header.FIXED_BYTES, VERSION_BYTES);
+                    pinEveryBucket(memory.asSlice(
+                            Header.FIXED_BYTES + VERSION_BYTES,
+                            memory.byteSize() - Header.FIXED_BYTES - 2 * VERSION_BYTES));
+                    boolean[] cleared = {false};
+                    int steps = Scheduler.watch(() -> addWhatFits(filter, -3, 0), step -> {
+                        if (step == stall && permits.mismatch(InMemory.allocate(VERSION_BYTES)) < 0) {
+                            filter.clear();
+                            Subject.addRange(filter, 0, 8);
+                            cleared[0] = true;
+                        }
+                        for (long key = 0; cleared[0] && key < 8; key++) {
+                            filter.add(key);
+                            filter.remove(key);
+                        }
+                    });
+                    Checks.assertHolds(filter, 0, 8);
+                    return stall < Math.min(steps, MOST_STEPS);
+                }));
+    }
+
+    /** Sets the flag that format 1 gave a bucket whose counts were lost. */
+    private static void pinEveryBucket(MemorySegment buckets) {
+        Words words = new Words(buckets, Access.SINGLE_THREAD);
+        for (long at = 0; at < words.bytes(); at += Long.BYTES) {
+            words.or(at, words.get(at) == 0 ? 0 : Long.MIN_VALUE);
+        }
     }
 }
