@@ -1,25 +1,66 @@
 package io.offsieve;
 
+import io.offsieve.internal.filter.WindowSettings;
 import io.offsieve.internal.format.Request;
+import io.offsieve.internal.memory.Limits;
+import java.time.Duration;
 import java.time.InstantSource;
 
-/** Describes a {@link FrequencyCap}. Without a window, grants count for good. */
+/** Describes a {@link FrequencyCap}. Without a window, a grant counts until it is refunded. */
 public final class CapSpec extends WindowedSpec<CapSpec, FrequencyCap> {
     private CapSpec(Request request, InstantSource clock) {
         super(request, FrequencyCap.class, clock);
     }
 
     /**
-     * Describes room for {@code keys} live keys, all at their limit.
+     * {@return the spec of a cap with one limit and no window}
      *
-     * @param keys the capacity, from 1 to 10^12
+     * @param keys the most keys that have grants at once. There is room for all of them to be at their limit
      * @param falsePositiveRate the highest share of keys that may be refused too early
-     * @param maxLimit the highest limit that callers will pass, up to 1,000,000
-     * @return the spec
+     * @param maxLimit the first limit, up to 1,000,000. A call may pass a lower one
+     * @throws IllegalArgumentException if a parameter is out of range, or the rate cannot be reached
      */
     public static CapSpec of(long keys, double falsePositiveRate, int maxLimit) {
         return new CapSpec(
                 Request.of(FilterKind.CAP, keys, falsePositiveRate).withKindLimit(maxLimit), InstantSource.system());
+    }
+
+    /**
+     * {@return this spec with a further limit over a sliding window} The capacity is the keys in the longest window.
+     *
+     * @param limit from 1 to 1,000,000
+     * @param window from 1 ms to 100 years, and at most 2,000 times the shortest window unless the slack was widened
+     * @throws IllegalArgumentException if either is out of range, the first limit has no window yet, or this is a fifth
+     */
+    public CapSpec andLimit(int limit, Duration window) {
+        return andLimit(limit + "/" + millis("window", window));
+    }
+
+    /**
+     * {@return this spec with a further limit over a calendar window} The capacity is the keys in the longest window.
+     *
+     * @param limit from 1 to 1,000,000
+     * @param window the periods
+     * @throws IllegalArgumentException if the limit is out of range, the first has no window yet, or this is a fifth
+     */
+    public CapSpec andLimit(int limit, CalendarWindow window) {
+        return andLimit(limit + "/" + window);
+    }
+
+    private CapSpec andLimit(String limit) {
+        String earlier = request().settings().get(WindowSettings.LIMITS);
+        return with(request().withSetting(WindowSettings.LIMITS, earlier == null ? limit : earlier + "," + limit));
+    }
+
+    /**
+     * {@return this spec, sized for a number of grants in place of every key at its limit}
+     *
+     * @param grants the most grants, of all keys together, in the longest window
+     * @throws IllegalArgumentException if that is not from 1 to 1e12
+     */
+    public CapSpec withExpectedGrants(long grants) {
+        return with(request()
+                .withSetting(WindowSettings.GRANTS, Limits.require("expected grants", grants, 1, Request.MAX_KEYS)));
     }
 
     @Override

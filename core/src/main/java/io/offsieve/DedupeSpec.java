@@ -3,18 +3,18 @@ package io.offsieve;
 import io.offsieve.internal.format.Request;
 import java.time.InstantSource;
 
-/** Describes a {@link Deduplicator}. Without a window it remembers for good. */
+/** Describes a {@link Deduplicator}. Without a window, it remembers a key until that is released. */
 public final class DedupeSpec extends WindowedSpec<DedupeSpec, Deduplicator> {
     private DedupeSpec(Request request, InstantSource clock) {
         super(request, Deduplicator.class, clock);
     }
 
     /**
-     * Describes room for {@code keys} live keys, where a new key is taken for a repeat at no more than the rate.
+     * {@return the spec of a deduplicator with no window}
      *
-     * @param keys the capacity, from 1 to 10^12
-     * @param falsePositiveRate the highest acceptable false-positive rate, from 1e-15 to below 1
-     * @return the spec
+     * @param keys the most keys that are remembered at once
+     * @param falsePositiveRate the highest share of new keys that may be taken for repeats
+     * @throws IllegalArgumentException if a parameter is out of range, or the rate cannot be reached
      */
     public static DedupeSpec of(long keys, double falsePositiveRate) {
         return new DedupeSpec(Request.of(FilterKind.DEDUPE, keys, falsePositiveRate), InstantSource.system());

@@ -3,40 +3,73 @@ package io.offsieve;
 /**
  * Elects one winner per key among all threads and processes. Every operation is lock-free.
  *
- * <p>With a window, a key is remembered for at least the window from when it won, and is forgotten within a
- * sixteenth of the window (and 2 ms) after that. A repeat does not extend it. Time is the latest that any writer's
- * clock has shown, so it never runs backwards. {@link #mightContain} is the probe that records nothing.
+ * {@snippet :
+ * DedupeSpec spec = DedupeSpec.of(1_000_000, 1e-9).withWindow(Duration.ofMinutes(5));
+ * try (Deduplicator recent = Filters.create(spec, OffHeap.memory())) {
+ *     assert recent.addIfAbsent("ORD-1") && !recent.addIfAbsent("ORD-1");
+ *     recent.release("ORD-1"); // the order was rejected, so its id may be used again
+ * }
+ * }
+ *
+ * <p>With a window, a key is remembered for at least the window from when it won, and is forgotten within the spec's
+ * slack after that. A repeat does not extend it. {@link #mightContain} is the probe that records nothing.
  */
-public interface Deduplicator extends MembershipFilter {
+public interface Deduplicator extends WindowedFilter {
     /**
-     * {@return true for at most one caller while the key is remembered} For a new key it is true for exactly one,
-     * except at the false-positive rate.
+     * Decides a key. For a new key exactly one caller wins, except at the false-positive rate.
      *
-     * @param key the key
-     * @throws FilterFullException if a burst has left no room to record the key, which is then undecided
+     * @param key the id
+     * @return true for at most one caller while the key is remembered
+     * @throws FilterFullException if a load past the capacity has left no room for the key, which is then undecided
      */
     boolean addIfAbsent(long key);
 
     /**
-     * Decides text, prepared by the filter's {@link KeyRecipe}; see {@link #addIfAbsent(long)}.
+     * Decides text as {@link #addIfAbsent(long)} decides a key.
      *
-     * @param text the key as text
-     * @return whether the caller got the key
+     * @param text the id, which the filter's {@link KeyRecipe} prepares
+     * @return whether this caller won
      */
     boolean addIfAbsent(String text);
 
     /**
-     * Decides {@code count} keys from {@code offset} on, in order.
+     * Decides keys in order, overlapping their cache misses.
      *
-     * @param keys holds the keys
-     * @param offset the index of the first one
-     * @param count how many there are
+     * @param keys the ids
+     * @param offset the index of the first
+     * @param count how many to decide
      * @param winners receives the indexes into {@code keys} of those that won; it needs room for {@code count}
      * @return the number of winners
      * @throws FilterFullException which says how far the batch came, and how many had won by then
      */
     int addAllIfAbsent(long[] keys, int offset, int count, int[] winners);
 
-    /** Blocks until all that was written so far is on the disk. Does nothing for a filter in memory. */
-    void force();
+    /**
+     * Decides texts as {@link #addAllIfAbsent(long[], int, int, int[])} decides keys.
+     *
+     * @param texts the ids, which the filter's {@link KeyRecipe} prepares
+     * @param offset the index of the first
+     * @param count how many to decide
+     * @param winners receives the indexes of those that won
+     * @return the number of winners
+     * @throws IllegalArgumentException if a text is not of the recipe's form; no text is then decided
+     */
+    int addAllIfAbsent(String[] texts, int offset, int count, int[] winners);
+
+    /**
+     * Forgets a key, such as the id of an order that was rejected. It then has exactly one winner again, and its room is
+     * free at once. Release only a key that you won: the filter cannot tell who did.
+     *
+     * @param key the id
+     * @return false, with nothing changed, if the key is not remembered
+     */
+    boolean release(long key);
+
+    /**
+     * Forgets text as {@link #release(long)} forgets a key.
+     *
+     * @param text the id, which the filter's {@link KeyRecipe} prepares
+     * @return whether it was remembered
+     */
+    boolean release(String text);
 }

@@ -10,6 +10,7 @@ import java.time.InstantSource;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.EpochClock;
+import org.agrona.concurrent.SystemEpochClock;
 
 /**
  * Agrona's buffers and clocks in the forms that filters take. Any thread may call any method.
@@ -56,6 +57,9 @@ public final class AgronaAdapters {
      * @param clock the source of epoch milliseconds
      */
     public static InstantSource clock(EpochClock clock) {
+        if (clock instanceof SystemEpochClock) {
+            return InstantSource.system();
+        }
         return new InstantSource() {
             @Override
             public long millis() {

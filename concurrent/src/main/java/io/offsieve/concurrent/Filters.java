@@ -11,7 +11,6 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
 import io.offsieve.SizedSpec;
-import io.offsieve.internal.filter.AbstractFilter;
 import io.offsieve.internal.kind.bloom.ShardedTable;
 import io.offsieve.internal.kind.counting.CountingKind;
 import io.offsieve.internal.kind.quotient.QuotientKind;
@@ -21,7 +20,6 @@ import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.publish.Publisher;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Path;
@@ -174,7 +172,7 @@ public final class Filters {
      *     intact sealed filter
      */
     public static MembershipFilter readFrom(InputStream in, Storage storage, long maxBytes) {
-        return Opener.SHARED.readFrom(in, storage, maxBytes);
+        return Opener.SHARED.readFrom(null, in, storage, maxBytes);
     }
 
     /**
@@ -200,11 +198,79 @@ public final class Filters {
      * @throws FilterFileException if the storage is not empty or cannot be written
      */
     public static MembershipFilter copy(MembershipFilter source, Storage storage) {
-        if (!(source instanceof AbstractFilter filter)) {
-            throw new IllegalArgumentException("cannot copy a wrapper of a filter; pass the filter itself");
+        return Opener.SHARED.copy(null, source, storage);
+    }
+
+    /**
+     * Copies a filter as {@link #copy(MembershipFilter, Storage)} does, if it is what a spec describes.
+     *
+     * @param <F> the filter's interface
+     * @param spec the spec that made the filter; the copy runs on its clock
+     * @param source the filter to copy
+     * @param storage an empty storage
+     * @return the writable copy
+     * @throws IllegalArgumentException if the filter differs from the spec; nothing is made
+     */
+    public static <F extends MembershipFilter> F copy(SizedSpec<?, F> spec, MembershipFilter source, Storage storage) {
+        return spec.type().cast(Opener.SHARED.copy(spec, source, storage));
+    }
+
+    /**
+     * Reads a filter as {@link #readFrom(InputStream, Storage)} does, if it is what a spec describes.
+     *
+     * @param <F> the filter's interface
+     * @param spec the spec that made the filter; the copy runs on its clock
+     * @param in a stream that {@link MembershipFilter#writeTo} wrote
+     * @param storage an empty storage
+     * @return the writable copy
+     * @throws IllegalArgumentException if the filter differs from the spec; nothing is made
+     */
+    public static <F extends MembershipFilter> F readFrom(SizedSpec<?, F> spec, InputStream in, Storage storage) {
+        return spec.type().cast(Opener.SHARED.readFrom(spec, in, storage, Long.MAX_VALUE));
+    }
+
+    /**
+     * Writes a sealed snapshot of a filter to a file, in one step, while writers go on. It replaces an earlier backup.
+     *
+     * @param filter the filter, open in any mode
+     * @param backup the file to make or replace
+     * @throws FilterFileException if the file cannot be written, or is a filter that is open for writing
+     */
+    public static void backUp(MembershipFilter filter, Path backup) {
+        OffHeap.publish(backup, filter);
+    }
+
+    /**
+     * Makes a writable filter from a backup, which is checked first and stays as it is.
+     *
+     * @param <F> the filter's interface
+     * @param spec the spec that made the filter; the result runs on its clock
+     * @param backup a file that {@link #backUp} wrote, or any other filter file
+     * @param storage an empty storage
+     * @return the filter, as it was at the backup
+     * @throws FilterFileException if the backup is damaged, or the storage is not empty
+     * @throws IllegalArgumentException if the backup differs from the spec; nothing is made
+     */
+    public static <F extends MembershipFilter> F restore(SizedSpec<?, F> spec, Path backup, Storage storage) {
+        try (F source = openReadOnly(spec, OffHeap.file(backup))) {
+            return copy(spec, source, storage);
         }
-        try (Arena scratch = Arena.ofConfined()) {
-            return Opener.SHARED.create(filter.copy(scratch), storage);
+    }
+
+    /**
+     * Restores as {@link #restore(SizedSpec, Path, Storage)} does, whatever the backup's spec. A filter on event time then
+     * keeps to the time of the backup until a writer opens it with its clock.
+     *
+     * @param <F> the filter's interface
+     * @param type that interface, such as {@code Deduplicator.class}
+     * @param backup a file that {@link #backUp} wrote, or any other filter file
+     * @param storage an empty storage
+     * @return the filter, as it was at the backup
+     * @throws IllegalArgumentException if the backup is not of that type; nothing is made
+     */
+    public static <F extends MembershipFilter> F restore(Class<F> type, Path backup, Storage storage) {
+        try (F source = openReadOnly(type, OffHeap.file(backup))) {
+            return type.cast(copy(source, storage));
         }
     }
 

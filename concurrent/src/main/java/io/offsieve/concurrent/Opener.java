@@ -2,6 +2,8 @@ package io.offsieve.concurrent;
 
 import io.offsieve.MembershipFilter;
 import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.AbstractFilter;
+import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.SealedStream;
 import io.offsieve.internal.memory.Access;
@@ -11,7 +13,9 @@ import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.Storage;
 import io.offsieve.offheap.internal.Backend;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
 import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a spec and a storage together, for one kind of access. */
 enum Opener {
@@ -41,24 +45,63 @@ enum Opener {
 
     <F extends MembershipFilter> F open(Class<F> type, Storage storage) {
         Region region = Backend.of(storage).open(access);
-        return type.cast(Kinds.open(region, access, InstantSource.system(), header -> {
-            if (!type.isAssignableFrom(Kinds.of(header.request().kind()).type())) {
-                throw new IllegalArgumentException(region.name() + " holds a "
-                        + header.request().kind() + " filter, which is not a " + type.getSimpleName());
-            }
-        }));
+        return type.cast(
+                Kinds.open(region, access, InstantSource.system(), header -> requireType(type, header, region.name())));
     }
 
     /** Makes a filter that comes with its content. */
     MembershipFilter create(InitialContent content, Storage storage) {
-        Access allowed = content.header().sealed() ? Access.READ_ONLY : access;
-        return Kinds.open(Backend.of(storage).create(content, allowed), allowed, InstantSource.system(), header -> {});
+        return create(content, storage, InstantSource.system());
     }
 
-    MembershipFilter readFrom(InputStream in, Storage storage, long maxBytes) {
+    private MembershipFilter create(InitialContent content, Storage storage, InstantSource clock) {
+        Access allowed = content.header().sealed() ? Access.READ_ONLY : access;
+        return Kinds.open(Backend.of(storage).create(content, allowed), allowed, clock, header -> {});
+    }
+
+    /** Without a spec, the copy keeps the source's clock. */
+    MembershipFilter copy(@Nullable SizedSpec<?, ?> spec, MembershipFilter source, Storage storage) {
+        if (!(source instanceof AbstractFilter filter)) {
+            throw new IllegalArgumentException("cannot copy a wrapper of a filter; pass the filter itself");
+        }
+        requireVacant(storage);
+        try (Arena scratch = Arena.ofConfined()) {
+            return createChecked(spec, filter.copy(scratch), "the source", storage, filter.givenClock());
+        }
+    }
+
+    MembershipFilter readFrom(@Nullable SizedSpec<?, ?> spec, InputStream in, Storage storage, long maxBytes) {
         requireVacant(storage);
         try (SealedStream stream = new SealedStream(in)) {
-            return create(stream.content(maxBytes, Kinds.GEOMETRY), storage);
+            return createChecked(
+                    spec, stream.content(maxBytes, Kinds.GEOMETRY), "the stream", storage, InstantSource.system());
+        }
+    }
+
+    private MembershipFilter createChecked(
+            @Nullable SizedSpec<?, ?> spec,
+            InitialContent content,
+            String source,
+            Storage storage,
+            InstantSource clockWithoutSpec) {
+        if (spec != null) {
+            requireMatch(spec, content.header(), source);
+        }
+        return create(content, storage, spec == null ? clockWithoutSpec : spec.clock());
+    }
+
+    private static void requireType(Class<?> type, Header header, String source) {
+        if (!type.isAssignableFrom(Kinds.of(header.request().kind()).type())) {
+            throw new IllegalArgumentException(
+                    source + " holds a " + header.request().kind() + " filter, which is not a " + type.getSimpleName());
+        }
+    }
+
+    private void requireMatch(SizedSpec<?, ?> spec, Header header, String source) {
+        String mismatch =
+                Kinds.of(header.request().kind()).mismatch(header, Specs.request(spec), access != Access.READ_ONLY);
+        if (mismatch != null) {
+            throw new IllegalArgumentException(source + " " + mismatch);
         }
     }
 
@@ -75,11 +118,7 @@ enum Opener {
     }
 
     private <F extends MembershipFilter> F attach(SizedSpec<?, F> spec, Region region) {
-        return spec.type().cast(Kinds.open(region, access, spec.clock(), header -> {
-            if (!header.request().satisfies(Specs.request(spec))) {
-                throw new IllegalArgumentException(
-                        region.name() + " holds " + header.request() + ", but the spec is " + spec);
-            }
-        }));
+        return spec.type()
+                .cast(Kinds.open(region, access, spec.clock(), header -> requireMatch(spec, header, region.name())));
     }
 }

@@ -18,7 +18,7 @@ public final class Golden {
             "scalable",
             "fuse",
             "learned");
-    public static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient");
+    public static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient", "dedupe", "cap");
 
     private Golden() {}
 

@@ -18,6 +18,7 @@ import io.offsieve.internal.registry.Kinds;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.internal.spill.BuildableKind;
 import io.offsieve.internal.spill.KeyCollector;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -81,8 +82,9 @@ public final class InMemory {
                         region,
                         access,
                         spec.clock(),
-                        header ->
-                                assertThat(header.request()).matches(stored -> stored.satisfies(Specs.request(spec)))));
+                        header -> assertThat(Kinds.of(header.request().kind())
+                                        .mismatch(header, Specs.request(spec), access != Access.READ_ONLY))
+                                .isNull()));
     }
 
     public static MembershipFilter open(Region region, Access access) {
@@ -92,6 +94,18 @@ public final class InMemory {
     /** Opens a writer that knows those of earlier generations to be dead. All other calls open generation 0. */
     public static <F extends MembershipFilter> F openHeir(SizedSpec<?, F> spec, MemorySegment memory, int generation) {
         return open(spec, new PlainRegion(memory, Region.UNTRACKED + generation), Access.SHARED);
+    }
+
+    public static Region region(MemorySegment memory) {
+        return new PlainRegion(memory);
+    }
+
+    /** Makes a writable filter, on the spec's clock, from sealed bytes. */
+    public static <F extends MembershipFilter> F restore(SizedSpec<?, F> spec, byte[] sealed) {
+        try (SealedStream stream = new SealedStream(new ByteArrayInputStream(sealed))) {
+            InitialContent content = stream.content(Long.MAX_VALUE, Kinds.GEOMETRY);
+            return open(spec, write(content, allocate(content.header().totalBytes())), Access.SHARED);
+        }
     }
 
     /** Opens stored bytes read-only. */

@@ -24,6 +24,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -183,6 +184,21 @@ public abstract class AbstractFilter implements MembershipFilter {
         stored.region().requireWhole();
     }
 
+    /** The keys that the filter has room for now. */
+    protected long capacity() {
+        return stored.request().keys();
+    }
+
+    /** The parts of the body that calls may touch. */
+    protected List<Words> parts() {
+        return List.of(words);
+    }
+
+    /** The clock that the filter was opened with, which a copy of it keeps. */
+    public final InstantSource givenClock() {
+        return stored.clock();
+    }
+
     protected long bodyBytes() {
         return words.bytes();
     }
@@ -221,7 +237,7 @@ public abstract class AbstractFilter implements MembershipFilter {
         Request request = header.request();
         return new FilterInfo(
                 request.kind(),
-                request.keys(),
+                capacity(),
                 request.rate(),
                 request.seed(),
                 Duration.ofMillis(request.windowMillis()),
@@ -258,7 +274,7 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     protected String whyFull() {
-        return "it was sized for " + stored.request().keys() + " keys";
+        return "it was sized for " + capacity() + " keys";
     }
 
     /** Returns an amount as a share of the capacity. A filter that was built from no keys has no room at all. */
@@ -325,10 +341,10 @@ public abstract class AbstractFilter implements MembershipFilter {
     }
 
     @Override
-    public void preTouch() {
+    public final void preTouch() {
         beginScan();
         stored.region().unshareBlocks();
-        words.preTouch();
+        parts().forEach(Words::preTouch);
     }
 
     public final void force() {

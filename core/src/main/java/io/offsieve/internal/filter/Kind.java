@@ -4,9 +4,11 @@ import io.offsieve.FilterKind;
 import io.offsieve.MembershipFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.internal.format.Geometry;
+import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.Request;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Describes one kind of filter to the rest of the library, which finds it in the registry. */
 public interface Kind {
@@ -33,6 +35,15 @@ public interface Kind {
     default SizedSpec<?, ?> spec(Request request) {
         throw new IllegalArgumentException(
                 "a " + id() + " filter is made from its keys, by a builder or 'offsieve build'");
+    }
+
+    /**
+     * Says why a stored filter cannot be opened with a spec's request, or returns null if it can.
+     *
+     * @param writing whether the handle would write
+     */
+    default @Nullable String mismatch(Header stored, Request wanted, boolean writing) {
+        return stored.request().satisfies(wanted) ? null : "holds " + stored.request() + ", but the spec is " + wanted;
     }
 
     /** The sets of needs that the kind meets, each with its rank among the kinds that do. The planner prefers rank 0. */

@@ -57,7 +57,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
     }
 
     public int bodyOffset() {
-        return FIXED_BYTES + (int) Limits.wholeLines(request.metadata().encode().length);
+        return FIXED_BYTES + (int) Limits.wholeLines(request.text().length);
     }
 
     public long totalBytes() {
@@ -66,7 +66,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
 
     /** Returns all bytes before the body, with an empty control line. */
     public byte[] encode() {
-        byte[] metadata = request.metadata().encode();
+        byte[] metadata = request.text();
         byte[] bytes = new byte[bodyOffset()];
         ByteBuffer out = view(bytes).putLong(MAGIC).putShort((short) formatVersion(request, geometry));
         out.put((byte) request.kind().id()).put((byte) RAPIDHASH_V3).putInt(sealed ? SEALED : 0);
@@ -120,10 +120,21 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
         }
         long seed = in.getLong();
         try {
-            Metadata metadata =
-                    Metadata.decode(Arrays.copyOfRange(bytes, FIXED_BYTES, FIXED_BYTES + in.getInt(METADATA_BYTES_AT)));
-            Request request =
-                    new Request(kind, in.getLong(), in.getDouble(), seed, in.getLong(), in.getLong(), metadata);
+            byte[] text = Arrays.copyOfRange(bytes, FIXED_BYTES, FIXED_BYTES + in.getInt(METADATA_BYTES_AT));
+            Metadata metadata = Metadata.decode(Settings.metadataOf(text));
+            Request request = new Request(
+                    kind,
+                    in.getLong(),
+                    in.getDouble(),
+                    seed,
+                    in.getLong(),
+                    in.getLong(),
+                    metadata,
+                    Settings.decode(text));
+            if (!Arrays.equals(request.text(), text)
+                    || (version == 1 && !request.settings().equals(Settings.NONE))) {
+                throw new IllegalArgumentException("malformed settings");
+            }
             long bodyBytes = in.getLong();
             long[] fields = new long[GEOMETRY_FIELDS];
             in.asLongBuffer().get(fields);

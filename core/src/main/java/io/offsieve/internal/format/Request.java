@@ -4,6 +4,7 @@ import io.offsieve.FilterKind;
 import io.offsieve.KeyRecipe;
 import io.offsieve.internal.memory.Mix;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the user asked for. Files are matched against this and not against geometry, so a release that plans
@@ -11,9 +12,17 @@ import java.util.Locale;
  *
  * @param windowMillis how long keys are remembered, or 0 for good
  * @param kindLimit a cap's highest limit, or the doublings a quotient filter keeps in reserve
+ * @param settings the parameters that only some kinds have
  */
 public record Request(
-        FilterKind kind, long keys, double rate, long seed, long windowMillis, long kindLimit, Metadata metadata) {
+        FilterKind kind,
+        long keys,
+        double rate,
+        long seed,
+        long windowMillis,
+        long kindLimit,
+        Metadata metadata,
+        Settings settings) {
     public static final long MAX_KEYS = 1_000_000_000_000L;
     public static final double MIN_RATE = 1e-15;
 
@@ -40,7 +49,7 @@ public record Request(
         if (keys < 1) {
             throw badKeys(keys);
         }
-        return new Request(kind, keys, rate, 0, 0, 0, Metadata.none());
+        return new Request(kind, keys, rate, 0, 0, 0, Metadata.none(), Settings.NONE);
     }
 
     private static IllegalArgumentException badKeys(long keys) {
@@ -48,23 +57,33 @@ public record Request(
     }
 
     public Request withSeed(long changed) {
-        return new Request(kind, keys, rate, changed, windowMillis, kindLimit, metadata);
+        return new Request(kind, keys, rate, changed, windowMillis, kindLimit, metadata, settings);
     }
 
     public Request withMetadata(Metadata changed) {
-        return new Request(kind, keys, rate, seed, windowMillis, kindLimit, changed);
+        return new Request(kind, keys, rate, seed, windowMillis, kindLimit, changed, settings);
     }
 
     public Request withKindLimit(long changed) {
-        return new Request(kind, keys, rate, seed, windowMillis, changed, metadata);
+        return new Request(kind, keys, rate, seed, windowMillis, changed, metadata, settings);
     }
 
     public Request withWindow(long millis) {
-        return new Request(kind, keys, rate, seed, millis, kindLimit, metadata);
+        return new Request(kind, keys, rate, seed, millis, kindLimit, metadata, settings);
+    }
+
+    /** A null value removes the setting. */
+    public Request withSetting(String name, @Nullable Object value) {
+        return new Request(kind, keys, rate, seed, windowMillis, kindLimit, metadata, settings.with(name, value));
+    }
+
+    /** The text that a header stores. */
+    byte[] text() {
+        return settings.appendTo(metadata.encode());
     }
 
     public Request resized(FilterKind otherKind, long otherKeys, double otherRate) {
-        return new Request(otherKind, otherKeys, otherRate, seed, windowMillis, kindLimit, metadata);
+        return new Request(otherKind, otherKeys, otherRate, seed, windowMillis, kindLimit, metadata, settings);
     }
 
     /** The part of the rate that a table may spend; colliding digests take the rest. */
@@ -83,6 +102,7 @@ public record Request(
                 && seed == other.seed
                 && windowMillis == other.windowMillis
                 && kindLimit == other.kindLimit
+                && settings.equals(other.settings)
                 && preparesKeysAs(other)
                 && metadata.labels()
                         .entrySet()
@@ -111,6 +131,7 @@ public record Request(
         return "rate=" + rate + ", seed=" + seed
                 + (windowMillis == 0 ? "" : ", window=" + windowMillis + "ms")
                 + (kindLimit == 0 ? "" : (kind == FilterKind.CAP ? ", maxLimit=" : ", doublings=") + kindLimit)
+                + (settings.values().isEmpty() ? "" : ", " + settings.join(", "))
                 + ", recipe=" + metadata.recipe()
                 + (metadata.labels().isEmpty() ? "" : ", labels=" + metadata.labels());
     }

@@ -38,7 +38,9 @@ public final class StoredFilter {
     }
 
     public static FilterFileException isSealed(Region region) {
-        return new FilterFileException(region.name() + " is sealed, so it can only be opened read-only");
+        return new FilterFileException(
+                region.name() + " is sealed, so it can only be opened read-only. To write to it again,"
+                        + " make a writable copy with Filters.restore or 'offsieve restore'");
     }
 
     /** Returns the error for a filter that may have lost keys. {@code why} is a clause such as "it was copied". */

@@ -4,15 +4,13 @@ import io.offsieve.CapSpec;
 import io.offsieve.FilterKind;
 import io.offsieve.FrequencyCap;
 import io.offsieve.SizedSpec;
-import io.offsieve.internal.filter.Kind;
-import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.filter.Need;
 import io.offsieve.internal.format.Request;
 import java.util.Map;
 import java.util.Set;
 
 /** Describes the cap filter to the registry. */
-public final class CapKind implements Kind {
+public final class CapKind extends GrantKind {
     @Override
     public FilterKind id() {
         return FilterKind.CAP;
@@ -21,16 +19,6 @@ public final class CapKind implements Kind {
     @Override
     public Class<FrequencyCap> type() {
         return FrequencyCap.class;
-    }
-
-    @Override
-    public Layout plan(Request request) {
-        return GrantLayout.plan(request);
-    }
-
-    @Override
-    public Layout read(Request request, int formatVersion, long[] fields) {
-        return GrantLayout.of(request, fields);
     }
 
     @Override

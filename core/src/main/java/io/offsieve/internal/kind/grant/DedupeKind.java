@@ -4,15 +4,13 @@ import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FilterKind;
 import io.offsieve.SizedSpec;
-import io.offsieve.internal.filter.Kind;
-import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.filter.Need;
 import io.offsieve.internal.format.Request;
 import java.util.Map;
 import java.util.Set;
 
 /** Describes the dedupe filter to the registry. */
-public final class DedupeKind implements Kind {
+public final class DedupeKind extends GrantKind {
     @Override
     public FilterKind id() {
         return FilterKind.DEDUPE;
@@ -21,16 +19,6 @@ public final class DedupeKind implements Kind {
     @Override
     public Class<Deduplicator> type() {
         return Deduplicator.class;
-    }
-
-    @Override
-    public Layout plan(Request request) {
-        return GrantLayout.plan(request);
-    }
-
-    @Override
-    public Layout read(Request request, int formatVersion, long[] fields) {
-        return GrantLayout.of(request, fields);
     }
 
     @Override

@@ -1,40 +1,102 @@
 package io.offsieve.internal.kind.grant;
 
+import io.offsieve.FilterClock;
+import io.offsieve.FilterFileException;
+import io.offsieve.FilterFullException;
+import io.offsieve.FilterKind;
 import io.offsieve.FilterStats;
+import io.offsieve.KeyRecipe;
+import io.offsieve.WindowedFilter;
 import io.offsieve.internal.filter.AbstractFilter;
 import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.memory.Words;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 
-/** What a deduplicator and a frequency cap share: all but the verb. */
-abstract class GrantFilter extends AbstractFilter {
-    private static final double CROWDED = 0.88;
+/** What a deduplicator and a frequency cap share: all but the verbs. {@link GrantTable} has the protocol. */
+abstract class GrantFilter extends AbstractFilter implements WindowedFilter {
+    /** Steady traffic at capacity keeps a few percent more than that, for the length of the slack. */
+    private static final double SATURATED_UTILISATION = 1.15;
 
-    final GrantTable table;
-    private final GrantLayout layout;
+    final Grants table;
 
-    GrantFilter(StoredFilter stored, GrantLayout layout) {
+    GrantFilter(StoredFilter stored, Grants table) {
         super(stored);
-        this.layout = layout;
-        this.table = new GrantTable(words, layout, stored.clock());
+        this.table = table;
+    }
+
+    static GrantFilter over(StoredFilter stored, Grants table) {
+        return stored.request().kind() == FilterKind.CAP ? new Cap(stored, table) : new Dedupe(stored, table);
     }
 
     final boolean grant(long key, int limit) {
         words.beginWrite();
-        table.tick();
-        int outcome = table.tryGrant(hash(key), limit);
-        if (outcome == GrantTable.NO_ROOM) {
+        int outcome = table.tryGrant(hash(key), limit, table.tick());
+        if (outcome == Grants.NO_ROOM) {
             throw full(0, 0);
         }
-        return outcome == GrantTable.GRANTED;
+        return outcome == Grants.GRANTED;
     }
 
-    public final int count(long key) {
-        words.beginRead();
-        return table.count(hash(key), table.millis());
+    final int grantAll(long[] keys, int offset, int count, int[] granted, int limit) {
+        words.beginWrite();
+        int end = checkBatch(keys.length, offset, count, granted);
+        int given = 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(CHUNK, end - from);
+            given = grantChunk(beginChunk(keys, from, size), size, from, from - offset, granted, given, limit);
+        }
+        return given;
+    }
+
+    final int grantAll(String[] texts, int offset, int count, int[] granted, int limit) {
+        words.beginWrite();
+        int end = checkBatch(texts.length, offset, count, granted);
+        // A text that is refused after some grants would hide them from the caller, so all are checked first.
+        for (int i = offset + CHUNK; i < end; i++) {
+            long _ = recipe.form() == KeyRecipe.Form.TEXT ? texts[i].length() : recipe.key(texts[i]);
+        }
+        int given = 0;
+        for (int from = offset, size; from < end; from += size) {
+            size = Math.min(CHUNK, end - from);
+            given = grantChunk(beginChunk(texts, from, size), size, from, from - offset, granted, given, limit);
+        }
+        return given;
+    }
+
+    private int grantChunk(
+            long[] hashes, int count, int first, int handled, int[] granted, int givenBefore, int limit) {
+        prefetch(hashes, count);
+        int given = givenBefore;
+        int i = 0;
+        try {
+            for (long moment = table.tick(); i < count; i++) {
+                int outcome = table.tryGrant(hashes[i], limit, moment);
+                if (outcome == Grants.NO_ROOM) {
+                    break;
+                }
+                granted[given] = first + i;
+                given += outcome;
+            }
+        } catch (FilterFileException cannotGrow) {
+            throw (FilterFullException) full(handled + i, given).initCause(cannotGrow);
+        }
+        if (i < count) {
+            throw full(handled + i, given);
+        }
+        return given;
+    }
+
+    final boolean takeBack(long key) {
+        words.beginWrite();
+        return table.takeBack(hash(key), table.tick());
     }
 
     @Override
     public final boolean mightContain(long key) {
-        return count(key) > 0;
+        words.beginRead();
+        return table.holds(hash(key), table.peek());
     }
 
     @Override
@@ -49,20 +111,62 @@ abstract class GrantFilter extends AbstractFilter {
     @Override
     protected final int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
         prefetch(hashes, count);
-        long millis = table.millis();
+        long moment = table.peek();
         int total = found;
         for (int i = 0; i < count; i++) {
             hits[total] = first + i;
-            total += Integer.signum(table.count(hashes[i], millis));
+            total += table.holds(hashes[i], moment) ? 1 : 0;
         }
         return total;
     }
 
     @Override
+    public final void clear() {
+        words.beginWrite();
+        table.clear();
+    }
+
+    @Override
+    public final void growTo(long keys) {
+        words.beginWrite();
+        table.growTo(keys);
+    }
+
+    @Override
+    public final FilterClock clock() {
+        words.beginRead();
+        return table.clock();
+    }
+
+    @Override
+    protected final long capacity() {
+        return table.capacity();
+    }
+
+    @Override
+    protected final long bodyBytes() {
+        return table.bodyBytes();
+    }
+
+    @Override
+    protected final List<MemorySegment> snapshot(Arena scratch) {
+        return table.snapshot(scratch);
+    }
+
+    @Override
+    protected final List<Words> parts() {
+        return table.parts();
+    }
+
+    @Override
     public final FilterStats computeStats() {
         beginScan();
-        long live = table.liveSlots();
-        double fill = (double) live / GrantLayout.SLOTS / layout.buckets();
-        return stats(fill, (double) live, layout.rate(live), fill > CROWDED, shareOfCapacity((double) live));
+        Grants.Usage usage = table.usage();
+        return stats(
+                usage.fill(),
+                (double) usage.keys(),
+                usage.rate(),
+                usage.utilisation() > SATURATED_UTILISATION,
+                usage.utilisation());
     }
 }

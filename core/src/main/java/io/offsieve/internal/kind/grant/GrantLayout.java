@@ -5,79 +5,165 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.WindowedSpec;
 import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.WindowSettings;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Limits;
 import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.platform.HostClocks;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 
 /**
- * Buckets of one line each, then a line for the shared clock; see {@link GrantTable}. The clock comes last so that
- * a snapshot, which copies in order, never holds a slot that is newer than its clock.
+ * The geometry of a deduplicator or a cap: a directory of {@link Stages}, their {@link Buckets}, and the {@link Timeline}.
  *
- * @param buckets a prime, so that a probe sequence visits none twice
+ * @param request what the filter was first made for
  * @param countBits the bits of a slot that count grants
- * @param sliceMillis the length of a time slice, or 0 without a window
- * @param slices the further slices for which a grant counts after its own
+ * @param sliceMillis the longest that an epoch lasts, or 0 if no window slides
+ * @param ringEpochs the epochs whose ends are kept: a power of two, or 0 without a window
+ * @param slotsPerKey the slots that a key takes on average at capacity
+ * @param load the share of all slots that are taken at capacity
  */
-public record GrantLayout(long buckets, int countBits, long sliceMillis, int slices) implements Layout {
-    static final int SLOTS = 7;
-    static final int PAYLOAD_BITS = 42;
+record GrantLayout(Request request, int countBits, long sliceMillis, int ringEpochs, double slotsPerKey, double load)
+        implements Layout {
+    // A window leaves room for the grants that have expired but whose slots cannot be reused yet; see Timeline.
+    private static final double WINDOW_LOAD = 0.62;
+    private static final double LASTING_LOAD = 0.747;
 
-    private static final int MAX_LIMIT = 1_000_000;
-    // Expiry leaves holes that lengthen probes, so a window needs a lower load.
-    private static final double WINDOW_LOAD = 0.68;
-    private static final double LASTING_LOAD = 0.8;
-    // More live slots than an absent key meets, on average, at either load.
-    private static final double SLOTS_COMPARED = 40;
+    /** A small table gets these on top, against an uneven draw. */
+    private static final int SPARE_BUCKETS = 3;
 
-    public GrantLayout {
-        Limits.require("buckets", buckets, 2, Limits.MAX_BYTES / Limits.LINE);
+    /** More live slots than an absent key meets in one stage, on average, at either load. */
+    private static final double SLOTS_COMPARED = 20;
+
+    private static final int DEDUPE_SLACKS_PER_WINDOW = 16;
+    private static final int CAP_SLACKS_PER_WINDOW = 8;
+    private static final int MAX_SLICES = 32_000;
+
+    /** Epochs that a window can hold on top of its slices: those that end because they are crowded, or at a jump. */
+    private static final int SPARE_EPOCHS = 128;
+
+    /** A wrong clock reading can end an epoch too, and a calendar's period has time for many of those. */
+    private static final int CALENDAR_EPOCHS = 1024;
+
+    GrantLayout {
         Limits.require("count bits", countBits, 1, 20);
-        Limits.require("slices", slices, 0, 64);
-        Limits.require("slice length", sliceMillis, slices == 0 ? 0 : 1, slices == 0 ? 0 : 1L << 42);
+        Limits.require("slice length", sliceMillis, 0, WindowSettings.MAX_MILLIS);
+        Limits.require(
+                "ring size",
+                ringEpochs,
+                request.windowMillis() == 0 ? 0 : SPARE_EPOCHS,
+                Math.min(Timeline.MAX_RING_EPOCHS, Integer.highestOneBit(ringEpochs)));
+        Limits.require("keys", request.keys(), 1, Request.MAX_KEYS);
+        Limits.require("growth limit", request.settings().number(WindowSettings.GROWTH_LIMIT), 0, Request.MAX_KEYS);
+        if (!(slotsPerKey > 0 && load > 0 && load < 1)
+                || !WindowSettings.ALL.containsAll(request.settings().values().keySet())) {
+            throw new IllegalArgumentException("the load is out of range, or a setting is unknown");
+        }
+        for (Limit limit : Limit.of(request)) {
+            Limits.require("highest limit", limit.grants, 1, Bits.low(countBits));
+        }
     }
 
-    public static GrantLayout of(Request request, long[] fields) {
-        GrantLayout layout =
-                new GrantLayout(fields[0], Math.toIntExact(fields[1]), fields[2], Math.toIntExact(fields[3]));
-        Limits.require("highest limit", maxLimit(request), 1, Bits.low(layout.countBits));
+    static Layout read(Request request, int formatVersion, long[] fields) {
+        return formatVersion == 1
+                ? Format1Layout.of(request, fields)
+                : new GrantLayout(
+                        request,
+                        Math.toIntExact(fields[0]),
+                        fields[1],
+                        Math.toIntExact(fields[2]),
+                        Double.longBitsToDouble(fields[3]),
+                        Double.longBitsToDouble(fields[4]));
+    }
+
+    static GrantLayout plan(Request request) {
+        List<Limit> limits = Limit.of(request);
+        Limit longest = limits.stream()
+                .max(Comparator.comparingLong(limit -> limit.millis))
+                .orElseThrow();
+        long sliceMillis = sliceMillis(request, limits);
+        long slices = sliceMillis == 0 ? 0 : Math.ceilDiv(longest.millis, sliceMillis);
+        if (slices > MAX_SLICES) {
+            throw new IllegalArgumentException("the slack must be at least a 16,000th of the longest window, which is "
+                    + Duration.ofMillis(2 * Math.ceilDiv(longest.millis, MAX_SLICES))
+                    + "; set a wider one with withSlack");
+        }
+        boolean windowed = longest.millis > 0;
+        long epochs = 2 * slices + (limits.stream().anyMatch(Limit::followsCalendar) ? CALENDAR_EPOCHS : SPARE_EPOCHS);
+        // A key takes a slot for each epoch in which it was granted.
+        double slotsPerKey = windowed ? Math.min(longest.grants, Math.max(slices, Timeline.CROWDED_SHARE) + 1) : 1;
+        long grants = request.settings().number(WindowSettings.GRANTS);
+        int mostGrants = limits.stream().mapToInt(limit -> limit.grants).max().orElseThrow();
+        GrantLayout layout = new GrantLayout(
+                request,
+                Integer.SIZE - Integer.numberOfLeadingZeros(mostGrants),
+                sliceMillis,
+                windowed ? (int) (2 * Long.highestOneBit(epochs - 1)) : 0,
+                grants == 0 ? slotsPerKey : Math.min(slotsPerKey, (double) grants / request.keys()),
+                windowed ? WINDOW_LOAD : LASTING_LOAD);
+        layout.requireRate(request.keys(), 1);
+        long growthLimit = request.settings().number(WindowSettings.GROWTH_LIMIT);
+        if (growthLimit > request.keys()) {
+            layout.requireRate(
+                    growthLimit, 1 + Long.SIZE - Long.numberOfLeadingZeros((growthLimit - 1) / request.keys()));
+        }
         return layout;
     }
 
-    public static GrantLayout plan(Request request) {
-        long maxLimit = Limits.require("highest limit", maxLimit(request), 1, MAX_LIMIT);
-        long window = request.windowMillis();
-        // A cap's key takes a slot for each slice in which it was granted, so fewer slices save it room.
-        long sliceMillis = Math.ceilDiv(window, request.kind() == FilterKind.CAP ? 16 : 32);
-        int slices = window == 0 ? 0 : (int) Math.ceilDiv(window, sliceMillis);
-        double slots = (double) request.keys()
-                * Math.min(maxLimit, slices + 1L)
-                * (window == 0 ? 1 / LASTING_LOAD : (slices + 1.0) / slices / WINDOW_LOAD);
-        long buckets = Limits.requireFits((slots / SLOTS + 8) * Limits.LINE) / Limits.LINE;
-        while (!isPrime(buckets)) {
-            buckets++;
+    /** An epoch can last two slices while a clock reading is in doubt, so a slice is half of the slack. */
+    private static long sliceMillis(Request request, List<Limit> limits) {
+        LongSummaryStatistics sliding = limits.stream()
+                .filter(Limit::slides)
+                .mapToLong(limit -> limit.millis)
+                .summaryStatistics();
+        long slack = request.settings().number(WindowSettings.SLACK);
+        if (sliding.getCount() == 0 && slack > 0) {
+            throw new IllegalArgumentException("only a sliding window has a slack; set the window first");
         }
-        GrantLayout layout =
-                new GrantLayout(buckets, Long.SIZE - Long.numberOfLeadingZeros(maxLimit), sliceMillis, slices);
-        if (layout.rate(request.keys()) > request.tableRate()) {
+        int slacks = request.kind() == FilterKind.CAP ? CAP_SLACKS_PER_WINDOW : DEDUPE_SLACKS_PER_WINDOW;
+        return sliding.getCount() == 0
+                ? 0
+                : Math.ceilDiv(slack > 0 ? slack : Math.ceilDiv(sliding.getMin(), slacks), 2);
+    }
+
+    /** Refuses a capacity at which this many stages together would err more often than was asked for. */
+    void requireRate(long keys, int stages) {
+        double lowest = stages * rate(keys) + Mix.digestFloor(keys);
+        if (lowest > request.rate()) {
             throw new IllegalArgumentException(String.format(
                     Locale.ROOT,
-                    "%s; the lowest is %.2g",
-                    request.unreachable().getMessage(),
-                    layout.rate(request.keys()) + Mix.digestFloor(request.keys())));
+                    "a %s filter cannot reach a false-positive rate of %s for %d keys%s; the lowest is %.2g",
+                    request.kind(),
+                    request.rate(),
+                    keys,
+                    stages == 1 ? "" : " in " + stages + " stages",
+                    lowest));
         }
-        return layout;
+        long _ = buckets(keys);
     }
 
     static SizedSpec<?, ?> windowed(WindowedSpec<?, ?> spec, Request request) {
         return request.windowMillis() == 0 ? spec : spec.withWindow(Duration.ofMillis(request.windowMillis()));
     }
 
-    static long maxLimit(Request request) {
-        return request.kind() == FilterKind.CAP ? request.kindLimit() : 1;
+    /** The slots that a stage of this capacity is meant to fill. */
+    double slots(long keys) {
+        return keys * slotsPerKey;
+    }
+
+    /** A prime, so that a probe sequence visits no bucket twice. */
+    long buckets(long keys) {
+        long buckets = Limits.requireFits((slots(keys) / load / Buckets.SLOTS + SPARE_BUCKETS) * Buckets.BYTES)
+                / Buckets.BYTES;
+        while (!isPrime(buckets)) {
+            buckets++;
+        }
+        return buckets;
     }
 
     private static boolean isPrime(long number) {
@@ -89,38 +175,53 @@ public record GrantLayout(long buckets, int countBits, long sliceMillis, int sli
         return true;
     }
 
-    long clockAt() {
-        return buckets * Limits.LINE;
+    long timelineBytes() {
+        return Timeline.RING + (long) ringEpochs * Long.BYTES;
     }
 
     @Override
     public long[] fields() {
-        return new long[] {buckets, countBits, sliceMillis, slices};
+        return new long[] {
+            countBits, sliceMillis, ringEpochs, Double.doubleToLongBits(slotsPerKey), Double.doubleToLongBits(load)
+        };
     }
 
     @Override
     public long bodyBytes() {
-        return clockAt() + Limits.LINE;
+        return Stages.DIRECTORY_BYTES + buckets(request.keys()) * Buckets.BYTES + timelineBytes();
+    }
+
+    @Override
+    public int formatVersion() {
+        return 2;
+    }
+
+    @Override
+    public boolean grows() {
+        return true;
     }
 
     @Override
     public double rate(long keys) {
-        return Math.min(SLOTS_COMPARED, (double) keys) / (1L << (PAYLOAD_BITS - countBits));
+        return Math.min(SLOTS_COMPARED, (double) keys) / (1L << (Buckets.PAYLOAD_BITS - countBits));
     }
 
     @Override
     public int cacheLines() {
-        return 1;
+        return Buckets.BYTES / Limits.LINE;
     }
 
     @Override
     public MembershipFilter attach(StoredFilter stored) {
-        return stored.request().kind() == FilterKind.CAP ? new Cap(stored, this) : new Dedupe(stored, this);
+        return GrantFilter.over(stored, new GrantTable(stored, this, HostClocks.REAL));
     }
 
     @Override
     public String toString() {
-        return buckets + " buckets of 7 slots; " + (PAYLOAD_BITS - countBits) + "-bit fingerprints"
-                + (slices == 0 ? "" : "; slices of " + sliceMillis + " ms");
+        return "limits of "
+                + String.join(
+                        " and ", Limit.of(request).stream().map(Limit::toString).toList()) + "; "
+                + (Buckets.PAYLOAD_BITS - countBits) + "-bit fingerprints"
+                + (sliceMillis == 0 ? "" : "; a slack of " + 2 * sliceMillis + " ms");
     }
 }

@@ -1,269 +1,297 @@
 package io.offsieve.internal.kind.grant;
 
-import io.offsieve.internal.memory.Bits;
+import io.offsieve.FilterClock;
+import io.offsieve.FilterFileException;
+import io.offsieve.FilterFullException;
+import io.offsieve.internal.filter.WindowSettings;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StoredFilter;
+import io.offsieve.internal.kind.grant.Stages.Stage;
 import io.offsieve.internal.memory.Limits;
-import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
+import io.offsieve.internal.platform.HostClocks;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Counts grants per key and time slice. A deduplicator is this table with a limit of 1.
+ * Decides grants without a lock, in the {@link Buckets} of all {@link Stages}, by the epochs of a {@link Timeline}.
  *
- * <pre>
- * clock:  | slice + 1: 42 bits | epoch: 22 |
- * bucket: | 4 overflow hints of 16 bits | 7 slots |
- * slot:   | epoch: 22 | fingerprint | count |
- * </pre>
+ * <p><b>Record, then count.</b> A caller that finds the key under its limits records a grant by one compare-and-set, and
+ * then counts the key's grants again. Of any two racers, the one that recorded later sees both. So if the count is still
+ * within every limit, the grant stands. If not, the caller withdraws it and starts over. Whoever was refused for that
+ * passing grant loses nothing, since the last to withdraw sees no other and gets it. Racers aim at the same slot, and the
+ * compare-and-set alone decides among them, unless a release, an expiry or a growth came between their searches. A retry
+ * thus means that some other call made progress. This is the scheme of Purcell and Harris (2005), without their second
+ * compare-and-set: that a caller may withdraw makes it needless.
  *
- * <p><b>Time.</b> Writers push one shared clock forward. Its epoch rises with the slices, but by no more than it
- * takes to expire everything, so no idleness can wrap it. Each step also clears the expired slots of a few buckets,
- * and all are visited four times before an epoch's number returns. Otherwise expired slots are simply reused.
+ * <p><b>Several limits</b> are several counts of the same grants, each from its own oldest epoch. So a grant is spent on
+ * all of them or on none.
  *
- * <p><b>Within an epoch</b> nothing expires, so slots only go from free to taken and older counts never rise. Every
- * caller for a key probes the same buckets in order, and aims at the first slot that is free or is this key's for
- * this epoch. Racers therefore aim at the same word, and one compare-and-set decides among them.
+ * <p><b>Epochs and stages.</b> A grant stands only if the epoch and the newest stage are unchanged after it was recorded.
+ * Every caller of a later epoch or stage then starts later still, and sees it. A clear is a new epoch too, so it forgets a
+ * grant wholly or not at all.
  *
- * <p><b>Across epochs</b> racers can disagree on what is free. So a caller reads the clock again after its
- * compare-and-set. If it is unchanged, every caller of a later epoch starts later still and counts this grant. If
- * not, one of them may have missed it: the caller takes it back and starts over in the new epoch. Whoever was refused
- * for that passing grant loses nothing, since the last to take one back sees no other and gets it. A retry means that
- * another caller succeeded or time moved on, so all this is lock-free. It replaces the rescan and second
- * compare-and-set of Purcell and Harris (2005), which must cope with deletion at any moment.
+ * <p><b>Taking back.</b> A release or a refund removes the key's latest grant, which may be one that a racer is about to
+ * withdraw. That racer then removes the next latest in its place, so the result is as if they had taken turns.
  *
- * <p><b>Probing</b> cannot stop at a free slot, which may have been taken when a key went past it. A writer that
- * passes a bucket first stamps one of its hints with the epoch, and probes go on while that hint is live.
- *
- * <p>A killed writer leaves at most a grant that nobody received.
+ * <p>A killed writer leaves at most a grant that nobody received, and some hints one too high.
  */
-final class GrantTable {
-    static final int REFUSED = 0;
-    static final int GRANTED = 1;
-    static final int NO_ROOM = -1;
+final class GrantTable implements Grants {
+    /** A filter that may grow by itself does so above this fill, as a sample of this many buckets shows it. */
+    private static final double GROWTH_FILL = 0.85;
 
-    private static final int PAYLOAD = GrantLayout.PAYLOAD_BITS;
-    private static final int EPOCH_BITS = Long.SIZE - PAYLOAD;
-    private static final long EPOCHS = 1L << EPOCH_BITS;
-    private static final long SWEEP_EPOCHS = EPOCHS / 4;
-    private static final int MAX_PROBES = 128;
-    private static final int HINT_MASK = 0xFFFF;
-    // Keeps an untouched hint from looking live in the first epochs.
-    private static final int HINT_BIAS = 0x8000;
-    private static final int TARGET_BITS = 40;
+    private static final int SAMPLED_BUCKETS = 64;
 
-    private final Words words;
-    private final InstantSource time;
-    private final long buckets;
-    private final long clockAt;
-    private final long sliceMillis;
-    private final int slices;
-    private final long countMask;
-    private final long fingerprintMask;
-    private final int probes;
+    private final GrantLayout layout;
+    private final Limit[] limits;
+    private final int lowestLimit;
+    private final long growthLimit;
+    private final boolean eventTime;
+    private final Stages stages;
+    private final Timeline timeline;
+    private final @Nullable SystemTime systemTime;
 
-    GrantTable(Words words, GrantLayout layout, InstantSource time) {
-        this.words = words;
-        this.time = time;
-        this.buckets = layout.buckets();
-        this.clockAt = layout.clockAt();
-        this.sliceMillis = layout.sliceMillis();
-        this.slices = layout.slices();
-        this.countMask = Bits.low(layout.countBits());
-        this.fingerprintMask = Bits.low(PAYLOAD) & ~countMask;
-        this.probes = (int) Math.min(MAX_PROBES, buckets);
+    // The stage for which the timeline was last given its capacity. A race only gives it again.
+    private Stage sized;
+
+    GrantTable(StoredFilter stored, GrantLayout layout, HostClocks host) {
+        Request request = layout.request();
+        this.layout = layout;
+        this.limits = Limit.of(request).toArray(Limit[]::new);
+        this.lowestLimit =
+                Stream.of(limits).mapToInt(limit -> limit.grants).min().orElseThrow();
+        this.growthLimit = request.settings().number(WindowSettings.GROWTH_LIMIT);
+        this.eventTime = request.settings().get(WindowSettings.CLOCK) != null;
+        this.stages = new Stages(stored, layout);
+        this.systemTime = eventTime || request.windowMillis() == 0
+                ? null
+                : new SystemTime(host, stages.timeline(), Stream.of(limits).anyMatch(Limit::followsCalendar));
+        InstantSource given = stored.clock();
+        LongSupplier clock = eventTime && !given.equals(InstantSource.system()) ? given::millis : systemTime;
+        this.timeline = new Timeline(stages.timeline(), layout, limits, clock, this::beginEpoch);
+        this.sized = stages.newest();
+        timeline.setCapacity(layout.slots(sized.keys()));
     }
 
-    long millis() {
-        return slices == 0 ? -1 : Math.max(0, time.millis());
+    private void beginEpoch(int epoch) {
+        stages.retire(timeline);
+        stages.newest().buckets().sweep(epoch, timeline.oldestKept());
     }
 
-    /** Returns what the clock word should be at this time. */
-    private long advanced(long clock, long millis) {
-        long known = clock >>> EPOCH_BITS;
-        if (millis < known * sliceMillis) {
-            return clock;
-        }
-        long slice = millis / sliceMillis + 1;
-        if (slice >>> PAYLOAD != 0) {
-            throw new IllegalStateException("the clock reads " + millis + ", which is too large to be milliseconds");
-        }
-        return slice << EPOCH_BITS | ((clock + Math.min(slice - known, slices + 1L)) & (EPOCHS - 1));
+    @Override
+    public long tick() {
+        return timeline.tick();
     }
 
-    void tick() {
-        long millis = millis();
-        long clock = words.get(clockAt);
-        if (advanced(clock, millis) != clock) {
-            advance(millis);
-        }
+    @Override
+    public long peek() {
+        return timeline.peek();
     }
 
-    private void advance(long millis) {
-        long clock;
-        long next;
-        do {
-            clock = words.getVolatile(clockAt);
-            next = advanced(clock, millis);
-        } while (next != clock && !words.replace(clockAt, clock, next));
-        long share = Math.ceilDiv(buckets, SWEEP_EPOCHS);
-        for (long epoch = clock; ((epoch ^ next) & (EPOCHS - 1)) != 0; epoch++) {
-            long first = (epoch & (SWEEP_EPOCHS - 1)) * share;
-            for (long bucket = first; bucket < Math.min(buckets, first + share); bucket++) {
-                sweep(bucket * Limits.LINE);
-            }
-        }
+    @Override
+    public long touch(long hash) {
+        return stages.newest().buckets().touch(hash);
     }
 
-    private void sweep(long line) {
-        for (long at = line + Long.BYTES; at < line + Limits.LINE; at += Long.BYTES) {
-            long slot = words.get(at);
-            if (slot != 0 && age(slot, words.getAfterReads(clockAt)) > slices) {
-                words.replace(at, slot, 0);
-            }
-        }
-    }
-
-    private static long age(long slot, long clock) {
-        return ((clock << PAYLOAD | Bits.low(PAYLOAD)) - slot) >>> PAYLOAD;
-    }
-
-    /** Returns 1 or 0, without a branch. */
-    private int isFree(long slot, long clock) {
-        return (int) ((slices - age(slot, clock)) >>> 63) | Bits.oneIfZero(slot);
-    }
-
-    /** Never zero, so that a zero slot is free. */
-    private long fingerprint(long hash) {
-        return Math.max(hash & fingerprintMask, countMask + 1);
-    }
-
-    private long home(long hash) {
-        return Mix.scale(hash, buckets) * Limits.LINE;
-    }
-
-    private long next(long line, long hash) {
-        long next = line + (1 + Mix.scale(Mix.next(hash), buckets - 1)) * Limits.LINE - clockAt;
-        return next + (clockAt & (next >> 63));
-    }
-
-    /** Taken from the fingerprint's top, which no count reaches. */
-    private static int hintShift(long hash) {
-        return (int) (hash >>> (PAYLOAD - 6)) & 48;
-    }
-
-    private static long hintAge(long hints, long hash, long clock) {
-        return (clock + HINT_BIAS - (hints >>> hintShift(hash))) & HINT_MASK;
-    }
-
-    long touch(long hash) {
-        return words.get(home(hash));
-    }
-
-    /**
-     * Returns the key's grants above {@link #TARGET_BITS}. For a writer those leave out the present epoch's, and the
-     * low bits hold the offset of the slot to aim at, or 0 if there is none.
-     */
-    private long scan(long hash, long clock, boolean forWriting) {
-        long fingerprint = fingerprint(hash);
-        long grants = 0;
-        long target = 0;
-        long line = home(hash);
-        for (int left = probes; left > 0; left--, line = next(line, hash)) {
-            int usable = 0;
-            for (int i = 1; i <= GrantLayout.SLOTS; i++) {
-                long slot = words.get(line + (long) i * Long.BYTES);
-                usable |= isFree(slot, clock) << i;
-                if ((slot & fingerprintMask) == fingerprint) {
-                    long age = age(slot, clock);
-                    if (forWriting && age == 0) {
-                        usable |= 1 << i;
-                    } else if (age <= slices) {
-                        grants += slot & countMask;
-                    }
-                }
-            }
-            if (target == 0 && usable != 0) {
-                target = line + (long) Integer.numberOfTrailingZeros(usable) * Long.BYTES;
-            }
-            if ((target != 0 || !forWriting) && hintAge(words.get(line), hash, clock) > slices) {
-                break;
-            }
-        }
-        return Math.min(grants, countMask) << TARGET_BITS | target;
-    }
-
-    int count(long hash, long millis) {
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public int tryGrant(long hash, int firstLimit, long firstMoment) {
+        long moment = firstMoment;
+        boolean desperate = false;
         while (true) {
-            long clock = words.getAcquire(clockAt);
-            long grants = scan(hash, advanced(clock, millis), false) >>> TARGET_BITS;
-            if (words.getAfterReads(clockAt) == clock) {
-                return (int) grants;
+            if (timeline.presentEpoch() != Moment.epoch(moment)) {
+                moment = timeline.tick();
             }
-        }
-    }
-
-    /** The caller has called {@link #tick}. */
-    int tryGrant(long hash, int limit) {
-        while (true) {
-            long clock = words.getVolatile(clockAt);
-            long found = scan(hash, clock, true);
-            long older = found >>> TARGET_BITS;
-            long target = found & Bits.low(TARGET_BITS);
-            if (older >= limit) {
+            int epoch = Moment.epoch(moment);
+            Stage stage = stages.newest();
+            if (stage != sized) {
+                timeline.setCapacity(layout.slots(stage.keys()));
+                sized = stage;
+            }
+            Buckets buckets = stage.buckets();
+            int oldest = desperate ? timeline.oldestCounted(moment) : timeline.oldestSpared(moment);
+            long found = buckets.search(hash, epoch, oldest);
+            long target = Buckets.targetOf(found);
+            // The slot is read before the count, so the compare-and-set fails if a racer has added to it since.
+            long seen = buckets.words.getAcquire(target);
+            // No grant that stands can still enter an older stage, so one count of those serves twice.
+            long inOlderStages = count(stages.before(stage), hash, oldest);
+            boolean known = (found & Buckets.KNOWN) != 0;
+            if ((known || inOlderStages >= Math.min(firstLimit, lowestLimit))
+                    && !isWithinLimits(stage, hash, firstLimit, moment, 1)) {
                 return REFUSED;
             }
+            if (target == 0 && !desperate) {
+                desperate = true;
+                continue;
+            }
+            if ((target == 0 || (found & Buckets.FAR) != 0) && growsByItself(stage, oldest, target == 0)) {
+                continue;
+            }
             if (target == 0) {
-                if (words.getAfterReads(clockAt) == clock) {
+                if (timeline.presentEpoch() == epoch && stages.isNewest(stage)) {
                     return NO_ROOM;
                 }
                 continue;
             }
-            long empty = clock << PAYLOAD | fingerprint(hash);
-            long seen = words.get(target);
-            boolean own = (seen & ~countMask) == empty;
-            if (own && older + (seen & countMask) >= limit) {
-                return REFUSED;
-            }
-            // On a stale clock, newer slots and hints look expired; so check it between reading and writing them.
-            if ((own || isFree(seen, clock) != 0)
-                    && stampPath(hash, target & -Limits.LINE, clock)
-                    && words.getAfterReads(clockAt) == clock
-                    && words.replace(target, seen, (own ? seen : empty) + 1)) {
-                if (words.getVolatile(clockAt) == clock) {
-                    return GRANTED;
+            if (buckets.isOpen(seen, oldest)) {
+                if (!buckets.claim(hash, target, seen, epoch, oldest)) {
+                    continue;
                 }
-                takeBack(target, empty);
+                timeline.countSlot(hash, epoch, 1);
+            } else if (!known || !buckets.addToOwn(hash, target, seen, epoch)) {
+                continue;
+            }
+            if (timeline.presentEpoch() == epoch
+                    && stages.isNewest(stage)
+                    && (inOlderStages + buckets.count(hash, oldest) <= Math.min(firstLimit, lowestLimit)
+                            || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
+                return GRANTED;
+            }
+            if (!buckets.take(hash, target, epoch, timeline)) {
+                takeLatest(stage, hash, timeline.oldestKept(), epoch);
             }
         }
     }
 
-    private boolean stampPath(long hash, long targetLine, long clock) {
-        for (long line = home(hash); line != targetLine; line = next(line, hash)) {
-            long hints = words.get(line);
-            int shift = hintShift(hash);
-            long stamped = (hints & ~((long) HINT_MASK << shift)) | ((clock + HINT_BIAS) & HINT_MASK) << shift;
-            if (stamped != hints && (words.getAfterReads(clockAt) != clock || !words.replace(line, hints, stamped))) {
+    private boolean growsByItself(Stage stage, int oldest, boolean full) {
+        Buckets buckets = stage.buckets();
+        if (stage.keys() >= growthLimit
+                || (!full
+                        && buckets.liveSlots(SAMPLED_BUCKETS, oldest)
+                                < GROWTH_FILL * Math.min(buckets.slots(), SAMPLED_BUCKETS * Buckets.SLOTS))) {
+            return false;
+        }
+        try {
+            growTo(Math.min(growthLimit, 2 * stage.keys()));
+            return true;
+        } catch (FilterFullException | FilterFileException | IllegalArgumentException cannotGrow) {
+            // The grant does not need the growth for as long as there is a free slot.
+            if (full && cannotGrow instanceof FilterFileException) {
+                throw cannotGrow;
+            }
+            return false;
+        }
+    }
+
+    private boolean isWithinLimits(Stage newest, long hash, int firstLimit, long moment, int more) {
+        for (int limit = 0; limit < limits.length; limit++) {
+            if (count(newest, hash, timeline.oldestCounted(limit, moment)) + more
+                    > (limit == 0 ? firstLimit : limits[limit].grants)) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The slot stays taken, so that it never turns free within an epoch. */
-    private void takeBack(long target, long empty) {
-        long seen;
-        do {
-            seen = words.getVolatile(target);
-        } while ((seen & ~countMask) == empty && seen != empty && !words.replace(target, seen, seen - 1));
+    private long count(@Nullable Stage newest, long hash, int oldest) {
+        long grants = 0;
+        for (Stage stage = newest; stage != null; stage = stages.before(stage)) {
+            grants += stage.buckets().count(hash, oldest);
+        }
+        return grants;
     }
 
-    long liveSlots() {
-        long clock = advanced(words.getAcquire(clockAt), millis());
-        long live = 0;
-        for (long line = 0; line < clockAt; line += Limits.LINE) {
-            for (int i = 1; i <= GrantLayout.SLOTS; i++) {
-                live += 1 - isFree(words.get(line + (long) i * Long.BYTES), clock);
+    @Override
+    public boolean isUnderLimits(long hash, int firstLimit, long moment) {
+        Stage stage = stages.newest();
+        return count(stage, hash, timeline.oldestKept()) < Math.min(firstLimit, lowestLimit)
+                || isWithinLimits(stage, hash, firstLimit, moment, 1);
+    }
+
+    @Override
+    public int count(long hash, long moment) {
+        return (int) Math.min(Integer.MAX_VALUE, count(stages.newest(), hash, timeline.oldestCounted(0, moment)));
+    }
+
+    @Override
+    public boolean holds(long hash, long moment) {
+        return count(stages.newest(), hash, timeline.oldestCounted(moment)) > 0;
+    }
+
+    @Override
+    public boolean takeBack(long hash, long moment) {
+        return takeLatest(stages.newest(), hash, timeline.oldestCounted(moment), timeline.presentEpoch());
+    }
+
+    private boolean takeLatest(Stage newest, long hash, int oldest, int latest) {
+        for (Stage stage = newest; stage != null; stage = stages.before(stage)) {
+            if (stage.buckets().takeLatest(hash, oldest, latest, timeline)) {
+                return true;
             }
         }
-        return live;
+        return false;
+    }
+
+    @Override
+    public void clear() {
+        timeline.clear(eventTime);
+    }
+
+    @Override
+    public void growTo(long keys) {
+        stages.growTo(Limits.require("keys", keys, 1, Request.MAX_KEYS));
+        stages.retire(timeline);
+    }
+
+    @Override
+    public long capacity() {
+        return stages.newest().keys();
+    }
+
+    @Override
+    public FilterClock clock() {
+        long latest = Timeline.latestTime(timeline.words);
+        return new FilterClock(
+                systemTime != null
+                        ? FilterClock.Source.SYSTEM
+                        : eventTime ? FilterClock.Source.EVENT : FilterClock.Source.NONE,
+                Instant.ofEpochMilli(systemTime == null || latest == 0 ? latest : systemTime.toWall(latest)));
+    }
+
+    @Override
+    public Usage usage() {
+        int oldest = timeline.oldestCounted(timeline.peek());
+        List<Stage> inUse = stages.inUse();
+        DistinctSample keys = new DistinctSample();
+        long inAll = 0;
+        long inStage = 0;
+        double rate = 0;
+        for (Stage stage : inUse) {
+            inStage = stage.buckets().liveSlots(Long.MAX_VALUE, oldest);
+            inAll += inStage;
+            rate += layout.rate(inStage);
+            if (layout.countBits() > 1) {
+                stage.buckets().forEachLiveFingerprint(oldest, keys);
+            }
+        }
+        Stage newest = inUse.getLast();
+        return new Usage(
+                (double) inStage / newest.buckets().slots(),
+                inAll / layout.slots(newest.keys()),
+                layout.countBits() > 1 ? keys.estimate() : inAll,
+                rate);
+    }
+
+    @Override
+    public long bodyBytes() {
+        return stages.newest().end();
+    }
+
+    @Override
+    public List<MemorySegment> snapshot(Arena scratch) {
+        return stages.snapshot(scratch);
+    }
+
+    @Override
+    public List<Words> parts() {
+        return Stream.concat(stages.inUse().stream().map(stage -> stage.buckets().words), Stream.of(timeline.words))
+                .toList();
     }
 }

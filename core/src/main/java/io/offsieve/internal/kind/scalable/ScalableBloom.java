@@ -4,6 +4,7 @@ import io.offsieve.FilterFullException;
 import io.offsieve.FilterStats;
 import io.offsieve.ScalableBloomFilter;
 import io.offsieve.internal.filter.AbstractMutableFilter;
+import io.offsieve.internal.filter.Growth;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.kind.bloom.BloomLayout;
 import io.offsieve.internal.kind.bloom.BloomScan;
@@ -18,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,12 +98,7 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
             }
             Limits.require("stages", full.index + 2L, 1, ScalableLayout.MAX_STAGES);
             BloomLayout next = ScalableLayout.planStage(stored.request(), full.index + 1);
-            long usedBefore = stored.region().size() - stored.header().bodyOffset() - full.end;
-            stored.reserve(Limits.requireFits((double) (full.end + next.bodyBytes())));
-            if (usedBefore > 0) {
-                zeroUsedRoom(full, stored.words(full.end, Math.min(next.bodyBytes(), Limits.wholeLines(usedBefore))));
-            }
-            words.replace(successorAt(full), 0, ScalableLayout.entry(next));
+            Growth.publish(stored, full.end, next.bodyBytes(), successorAt(full), ScalableLayout.entry(next));
             catchUp();
             return true;
         } catch (IllegalArgumentException | FilterFullException atALimit) {
@@ -111,30 +108,6 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
             words.beginRead();
             throw e;
         }
-    }
-
-    /**
-     * Zeroes what the storage held where the next stage will lie. Another grower may publish that stage and add keys to
-     * it while this thread is stalled, so a plain store could erase them. Each word is therefore first given all its
-     * bits, which loses no key. It is then zeroed only if the stage is still unpublished, and only if it still has all
-     * its bits.
-     */
-    private void zeroUsedRoom(Stage full, Words room) {
-        for (long at = 0; at < room.bytes(); at += Long.BYTES) {
-            for (long seen; (seen = room.get(at)) != 0; ) {
-                if (hasSuccessor(full)) {
-                    return;
-                }
-                if (room.replace(at, seen, -1) && !hasSuccessor(full)) {
-                    room.replace(at, -1, 0);
-                }
-            }
-        }
-    }
-
-    private boolean hasSuccessor(Stage stage) {
-        words.beginRead();
-        return words.getAfterReads(successorAt(stage)) != 0;
     }
 
     @Override
@@ -282,9 +255,9 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     @Override
-    public void preTouch() {
-        super.preTouch();
-        tables().forEach(table -> table.words().preTouch());
+    protected List<Words> parts() {
+        return Stream.concat(Stream.of(words), tables().stream().skip(1).map(BloomTable::words))
+                .toList();
     }
 
     @Override

@@ -75,6 +75,12 @@ class WindowTest {
             assertThat(seen.addIfAbsent("early")).isFalse();
             now.set(80_000);
             assertThat(seen.addIfAbsent("late")).isTrue();
+            for (long time = 80_900; time < 82_000; time += 900) {
+                now.set(time);
+                assertThat(seen.addIfAbsent("late"))
+                        .as("which bears out the time")
+                        .isFalse();
+            }
             now.set(10_000);
             assertThat(Stream.of("early", "late").map(seen::mightContain)).containsExactly(false, true);
             assertThat(seen.addIfAbsent("meanwhile")).isTrue();
