@@ -18,6 +18,8 @@ import picocli.CommandLine.Option;
         description = "Print the rows that may be present. If FILE is replaced meanwhile, the new one answers.",
         footer = {"  offsieve query blocked.osv urls.txt", "  offsieve query seen.osv --invert --count < urls.txt"})
 public final class QueryCommand extends InputCommand {
+    /** A look at the file costs a system call, and a busy input brings several batches in this time. */
+    private static final long NANOS_BETWEEN_LOOKS = 1_000_000;
 
     @Option(
             names = {"-v", "--invert"},
@@ -39,16 +41,18 @@ public final class QueryCommand extends InputCommand {
     NumbersOption numbers;
 
     private long selected;
+    private long lastLook = System.nanoTime();
+    private boolean needsText;
 
     @Override
     public Integer call() {
         KeyInput keys = keys().printingRows(!count);
         try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, this::warnOfRefusal)) {
             KeyRecipe recipe = filter.info().recipe();
+            needsText = needsText(filter.info(), recipe);
             Tally tally = keys.read(keying(filter.info()), batch -> {
-                // Looking before each batch means that a line is answered by the file that was in place when it came.
-                filter.reload();
-                int rows = batch.selectRows(select(filter, batch, recipe), invert);
+                followReplacement(filter, recipe);
+                int rows = batch.selectRows(select(filter, batch), invert);
                 selected += rows;
                 if (!count) {
                     batch.printRows(rows);
@@ -62,6 +66,23 @@ public final class QueryCommand extends InputCommand {
             terminal().println(Long.toString(selected));
         }
         return selected > 0 ? 0 : 1;
+    }
+
+    /** Takes the recipe by which the input's keys are made, which is that of the first file. */
+    private void followReplacement(ReloadingFilter filter, KeyRecipe recipe) {
+        if (System.nanoTime() - lastLook >= NANOS_BETWEEN_LOOKS) {
+            lastLook = System.nanoTime();
+            if (filter.reload()) {
+                needsText = needsText(filter.info(), recipe);
+            }
+        }
+    }
+
+    /** A learned filter keeps its rate only if it sees the text, and a replacement may prepare text by newer rules. */
+    private boolean needsText(FilterInfo served, KeyRecipe recipe) {
+        return !numbers.given
+                && !digests
+                && (served.kind() == FilterKind.LEARNED || served.recipe().rules() != recipe.rules());
     }
 
     private void warnOfRefusal(RuntimeException refusal) {
@@ -81,8 +102,7 @@ public final class QueryCommand extends InputCommand {
         return digests ? list : list.asQueries();
     }
 
-    /** Takes the recipe by which the batch's keys were made, and returns the number of hits. */
-    private int select(MembershipFilter filter, Batch batch, KeyRecipe recipe) {
+    private int select(MembershipFilter filter, Batch batch) {
         if (parents) {
             String[] names = batch.texts();
             int found = 0;
@@ -92,10 +112,7 @@ public final class QueryCommand extends InputCommand {
             }
             return found;
         }
-        // A learned filter keeps its rate only if it sees the text, and a replacement may prepare it by newer rules.
-        FilterInfo info = filter.info();
-        boolean needsText = info.kind() == FilterKind.LEARNED || info.recipe().rules() != recipe.rules();
-        return needsText && !numbers.given && !digests
+        return needsText
                 ? filter.select(batch.texts(), 0, batch.count(), batch.hits())
                 : filter.select(batch.keys(), 0, batch.count(), batch.hits());
     }

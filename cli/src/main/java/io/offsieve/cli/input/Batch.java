@@ -2,6 +2,7 @@ package io.offsieve.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.KeyRecipe;
 import io.offsieve.cli.input.format.Lines;
 import java.util.Arrays;
 
@@ -24,7 +25,8 @@ public final class Batch {
     private int[] textEnds = new int[USUAL_SIZE];
     private byte[] rows = new byte[0];
     private int count;
-    private int countOfWholeRows;
+    private int keysOfEndedRows;
+    private int rowsWithKeys;
 
     Batch(RowPrinter printer) {
         this.printer = printer;
@@ -57,6 +59,9 @@ public final class Batch {
      * @param invert whether to select the rows without a hit, and not the rows with one
      */
     public int selectRows(int found, boolean invert) {
+        if (!invert && count == rowsWithKeys) {
+            return found;
+        }
         int[] keyHits = invert ? Arrays.copyOf(hits, found) : hits;
         int selected = 0;
         for (int key = 0, nextHit = 0; key < count; ) {
@@ -99,6 +104,30 @@ public final class Batch {
         rowEnds[count++] = row.endWithEnding();
     }
 
+    /**
+     * Adds the following lines for as long as each is one word, and returns their number.
+     *
+     * @param recipe a recipe that refuses no text
+     */
+    int addWords(Lines lines, KeyRecipe recipe) {
+        int from = count;
+        long firstNumber = lines.lastNumber() + 1;
+        int to = lines.takeWords(textStarts, textEnds, from);
+        byte[] text = lines.bytes();
+        for (int i = from; i < to; i++) {
+            int end = textEnds[i];
+            keys[i] = recipe.key(text, textStarts[i], end - textStarts[i]);
+            rowEnds[i] = end + (text[end] == '\r' ? 2 : 1);
+            lineNumbers[i] = firstNumber + i - from;
+        }
+        System.arraycopy(textStarts, from, rowStarts, from, to - from);
+        Arrays.fill(texts, from, to, text);
+        rowsWithKeys += to - from;
+        count = to;
+        keysOfEndedRows = to;
+        return to - from;
+    }
+
     private void grow() {
         int size = 2 * count;
         keys = Arrays.copyOf(keys, size);
@@ -112,12 +141,13 @@ public final class Batch {
     }
 
     void endRow() {
-        countOfWholeRows = count;
+        rowsWithKeys += count > keysOfEndedRows ? 1 : 0;
+        keysOfEndedRows = count;
     }
 
     /** Forgets the keys of the current row, which has turned out to be bad. */
     void dropRow() {
-        count = countOfWholeRows;
+        count = keysOfEndedRows;
     }
 
     /** Says where the rows lie, before the batch is handed on. */
@@ -135,6 +165,7 @@ public final class Batch {
 
     void clear() {
         count = 0;
-        countOfWholeRows = 0;
+        keysOfEndedRows = 0;
+        rowsWithKeys = 0;
     }
 }

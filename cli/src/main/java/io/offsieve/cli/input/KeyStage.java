@@ -1,6 +1,7 @@
 package io.offsieve.cli.input;
 
 import io.offsieve.FilterFullException;
+import io.offsieve.KeyRecipe;
 import io.offsieve.cli.input.format.BadLine;
 import io.offsieve.cli.input.format.Format;
 import io.offsieve.cli.input.format.Lines;
@@ -57,14 +58,19 @@ final class KeyStage implements RowSink {
     }
 
     private void readRows(Format format) throws IOException {
+        KeyRecipe recipe = maker.keying().recipe();
+        boolean readsText = recipe.form() == KeyRecipe.Form.TEXT;
         while (lines.next()) {
             if (lines.isBlank()) {
                 tally.count(Skip.BLANK);
             } else {
                 format.read(lines, this);
             }
-            tally.countRow();
+            tally.countRows(1);
             batch.endRow();
+            if (readsText && format.takesWordsWhole()) {
+                tally.countRows(batch.addWords(lines, recipe));
+            }
             if (batch.count() >= Batch.USUAL_SIZE) {
                 flush();
             }
@@ -74,7 +80,7 @@ final class KeyStage implements RowSink {
     private void skipBadLine(BadLine bad) {
         batch.dropRow();
         lines.unjoin();
-        tally.countRow();
+        tally.countRows(1);
         tally.count(Skip.BAD);
         if (tally.skipped(Skip.BAD) <= BAD_LINES_NAMED) {
             run.terminal().err().println("offsieve: skipped " + name + ", " + bad.getMessage());

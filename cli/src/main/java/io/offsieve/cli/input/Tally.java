@@ -20,8 +20,8 @@ public final class Tally {
 
     Tally() {}
 
-    void countRow() {
-        rows++;
+    void countRows(int count) {
+        rows += count;
     }
 
     void countKeys(int count) {

@@ -48,6 +48,14 @@ class StreamTest {
     }
 
     @Test
+    void aLongListKeepsItsLineEndsAndALateBlockRuleGetsANote() {
+        String list = Tool.lines(0, 300) + Tool.lines(300, 600).replace("\n", "\r\n") + "||a.example^\nlast\n";
+        Tool.Result result = tool.run(DEDUPE, list + list);
+        assertThat(result.succeeded()).isEqualTo(list);
+        assertThat(result.err()).contains("line 601 is taken whole", "--format adblock", "read 1,204 rows");
+    }
+
+    @Test
     void aRowWithSeveralKeysIsPrintedOnce() {
         tool.run("build @f --fpp 1e-9", "a.example\nb.example\n").succeeded();
         String hosts = "0.0.0.0 a.example b.example\n0.0.0.0 x.example b.example\n0.0.0.0 x.example y.example\n";

@@ -15,6 +15,11 @@ public interface Format {
      */
     void read(Lines line, RowSink sink) throws IOException;
 
+    /** Returns whether, from now on, each line that {@link Lines#takeWords} accepts is a key as it stands. */
+    default boolean takesWordsWhole() {
+        return false;
+    }
+
     /** Is called at the end of the input, and throws {@link IllegalArgumentException} if something never appeared. */
     default void finish() {}
 

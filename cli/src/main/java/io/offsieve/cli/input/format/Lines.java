@@ -91,6 +91,51 @@ public final class Lines {
         return true;
     }
 
+    /**
+     * Passes over the lines that are already in the buffer for as long as each is one word of ASCII, which cannot be a
+     * bad line or the rule of a block list. Most lines of most lists are, and this finds them faster than {@link #next}.
+     *
+     * @param starts receives where each line starts, from index {@code from} up to the end of the array at most
+     * @param ends receives where its content ends
+     * @return the index after the last line taken
+     */
+    public int takeWords(int[] starts, int[] ends, int from) {
+        byte[] text = buffer;
+        int count = from;
+        int lineStart = next;
+        int stop = Math.min(limit, next + MAX_BYTES);
+        scan:
+        for (int word = next; word < stop; word += Long.BYTES) {
+            long bytes = (long) LONGS.get(text, word);
+            for (long marks = bytesUpTo(' ', bytes) | (bytes & TOPS); marks != 0; marks &= marks - 1) {
+                int at = word + (Long.numberOfTrailingZeros(marks) >>> 3);
+                if (text[at] == '\r' && text[at + 1] == '\n') {
+                    continue;
+                }
+                byte first = text[lineStart];
+                if (text[at] != '\n' || at >= stop || first <= ' ' || first == '|' || count == starts.length) {
+                    break scan;
+                }
+                starts[count] = lineStart;
+                ends[count++] = text[at - 1] == '\r' ? at - 1 : at;
+                lineStart = at + 1;
+            }
+        }
+        lastNumber += count - from;
+        next = lineStart;
+        return count;
+    }
+
+    /** Returns a word in which the top bit is set in exactly those bytes that are no greater than an ASCII character. */
+    private static long bytesUpTo(char highest, long word) {
+        return ~(((word & ~TOPS) + ONES * (0x7F - highest)) | word) & TOPS;
+    }
+
+    /** Returns the number of the last line that has been passed. */
+    public long lastNumber() {
+        return lastNumber;
+    }
+
     /** Makes the following line part of the current row, and returns false if there is none. */
     boolean join() throws IOException {
         if (firstLineBytes == 0) {
@@ -119,8 +164,7 @@ public final class Lines {
         while (true) {
             long word = (long) LONGS.get(buffer, at);
             seen |= word;
-            // This sets the top bit of exactly those bytes that are no greater than CR.
-            long controls = ~(((word & ~TOPS) + ONES * (0x7F - '\r')) | word) & TOPS;
+            long controls = bytesUpTo('\r', word);
             if (controls == 0) {
                 at += Long.BYTES;
                 continue;

@@ -36,6 +36,11 @@ public final class PlainList implements Format {
     }
 
     @Override
+    public boolean takesWordsWhole() {
+        return !comments.haveMark() && !awaitsHeader;
+    }
+
+    @Override
     public String describe() {
         return "lines";
     }

@@ -85,6 +85,11 @@ public final class WatchedList implements Format {
     }
 
     @Override
+    public boolean takesWordsWhole() {
+        return rowsChecked == OPENING_ROWS && list.takesWordsWhole();
+    }
+
+    @Override
     public String describe() {
         return list.describe();
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LinesTest {
     private static final List<String> PIECES =
-            List.of("\n", "\r\n", "\r", "a", "é", "\t", " ", "longer than a word", "\u000e");
+            List.of("\n", "\r\n", "\r", "a", "word\n", "word\r\n", "é", "\t", " ", "longer than a word", "\u000e");
 
     @Property(seed = "1", tries = 300)
     void linesAreTheSameHoweverTheReadsFallAndWhoeverLooksAhead(@ForAll long seed) throws IOException {
@@ -40,6 +40,14 @@ class LinesTest {
             read.add(lines.text());
             whole.append(new String(lines.copyWithEnding(), UTF_8));
             assertThat(lines.number()).isEqualTo(read.size());
+            int afterRow = lines.endWithEnding();
+            int[] starts = new int[random.nextInt(4)];
+            int[] ends = new int[starts.length];
+            for (int i = 0, words = lines.takeWords(starts, ends, 0); i < words; i++) {
+                read.add(new String(lines.bytes(), starts[i], ends[i] - starts[i], UTF_8));
+                assertThat(read.getLast()).matches("[!-~]+");
+            }
+            whole.append(new String(lines.bytes(), afterRow, lines.endWithEnding() - afterRow, UTF_8));
         }
         assertThat(read).isEqualTo(text.lines().toList());
         assertThat(whole.toString()).isEqualTo(text);
