@@ -51,12 +51,10 @@ import java.util.function.LongUnaryOperator;
 final class CountingBloom extends AbstractRemovableFilter implements CountingBloomFilter {
     private enum Step {
         TEST,
-        CHANGE,
+        RAISE,
+        LOWER,
         COUNT
     }
-
-    /** Passed by an add in place of a remove's reading of {@link Control#CLEARS}, which is never negative. */
-    private static final long ADDING = -1;
 
     private final Words control;
     private final BloomLayout layout;
@@ -84,7 +82,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public void add(long key) {
         words.beginWrite();
-        change(hash(key), ADDING);
+        raise(hash(key));
     }
 
     @Override
@@ -95,11 +93,14 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     protected boolean removeHash(long hash) {
-        long clears = control.getAcquire(Control.CLEARS) & Long.MAX_VALUE;
+        long clears = control.getAcquire(Control.CLEARS);
+        if (onePair) {
+            return lowerPair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, clears);
+        }
         if (missing(hash) != 0) {
             return false;
         }
-        change(hash, clears);
+        visitAnyShape(hash, Step.LOWER, clears);
         return true;
     }
 
@@ -120,12 +121,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 : visitAnyShape(hash, Step.TEST, 0);
     }
 
-    /** Raises the counters if {@code clears} is {@link #ADDING}, and otherwise lowers them. */
-    private void change(long hash, long clears) {
+    private void raise(long hash) {
         if (onePair) {
-            changePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, clears);
+            raisePair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2);
         } else {
-            visitAnyShape(hash, Step.CHANGE, clears);
+            visitAnyShape(hash, Step.RAISE, 0);
         }
     }
 
@@ -134,17 +134,46 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 | missing(offset(start, draw, word + 1, count), units(draw, word + 1));
     }
 
-    private void changePair(long start, long draw, int word, int count, long clears) {
+    private void raisePair(long start, long draw, int word, int count) {
         long first = offset(start, draw, word, count);
         long second = offset(start, draw, word + 1, count);
         // Reading both first overlaps their cache misses; a read would wait for the atomic before it.
         long seenFirst = words.get(first);
         long seenSecond = words.get(second);
-        change(first, seenFirst, units(draw, word), clears);
-        change(second, seenSecond, units(draw, word + 1), clears);
+        raise(first, seenFirst, units(draw, word));
+        raise(second, seenSecond, units(draw, word + 1));
     }
 
-    /** Takes a step on each pair of the hash's words, and returns the OR of the results. */
+    /**
+     * Returns false, and changes nothing, if one of the counters is zero or a clear has intervened.
+     *
+     * @param clears what {@link Control#CLEARS} held when the remove began
+     */
+    private boolean lowerPair(long start, long draw, int word, int count, long clears) {
+        long first = offset(start, draw, word, count);
+        long second = offset(start, draw, word + 1, count);
+        long firstUnits = units(draw, word);
+        long secondUnits = units(draw, word + 1);
+        long seenFirst = words.get(first);
+        long seenSecond = words.get(second);
+        long missing = (firstUnits & ~nonZero(seenFirst)) | (secondUnits & ~nonZero(seenSecond));
+        // If this is the key's only pair, these very values show that it is present, so no check is needed.
+        if (missing != 0 || (!onePair && wasClearedSince(clears))) {
+            return false;
+        }
+        boolean loweredFirst =
+                tryChange(first, seenFirst, firstUnits, -1) || lowerUnderContention(first, firstUnits, clears);
+        boolean loweredSecond =
+                tryChange(second, seenSecond, secondUnits, -1) || lowerUnderContention(second, secondUnits, clears);
+        if (wasClearedSince(clears)) {
+            // Later keys may have given a word its old value again, so the counts may have been theirs.
+            raise(first, words.getVolatile(first), loweredFirst ? firstUnits : 0);
+            raise(second, words.getVolatile(second), loweredSecond ? secondUnits : 0);
+        }
+        return true;
+    }
+
+    /** Takes a step on each pair of the hash's words, and returns the OR of the results. Only lowering uses {@code clears}. */
     private long visitAnyShape(long firstHash, Step step, long clears) {
         int count = layout.words();
         long result = 0;
@@ -174,7 +203,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
             return headroom(offset(start, draw, word, count), units(draw, word))
                     | headroom(offset(start, draw, word + 1, count), units(draw, word + 1));
         }
-        changePair(start, draw, word, count, clears);
+        if (step == Step.RAISE) {
+            raisePair(start, draw, word, count);
+        } else {
+            lowerPair(start, draw, word, count, clears);
+        }
         return 0;
     }
 
@@ -215,14 +248,6 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return clamps ? CounterWord.ofClamped(words.get(offset)) : words.get(offset);
     }
 
-    private void change(long offset, long firstSeen, long units, long clears) {
-        if (clears == ADDING) {
-            raise(offset, firstSeen, units);
-        } else {
-            lower(offset, firstSeen, units, clears);
-        }
-    }
-
     private void raise(long offset, long firstSeen, long units) {
         long seen = firstSeen;
         while (!tryChange(offset, seen, units, 1)) {
@@ -230,20 +255,18 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         }
     }
 
-    private void lower(long offset, long firstSeen, long units, long clears) {
-        for (long seen = firstSeen; !wasClearedSince(clears); seen = words.getVolatile(offset)) {
+    /** Returns false if it gave up because of a clear. */
+    private boolean lowerUnderContention(long offset, long units, long clears) {
+        for (long seen = words.getVolatile(offset); !wasClearedSince(clears); seen = words.getVolatile(offset)) {
             if (tryChange(offset, seen, units, -1)) {
-                if (wasClearedSince(clears)) {
-                    // Later keys may have given the word its old value again, so the counts may have been theirs.
-                    raise(offset, words.getVolatile(offset), units);
-                }
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     private boolean wasClearedSince(long clears) {
-        return (control.getAfterReads(Control.CLEARS) & Long.MAX_VALUE) != clears;
+        return control.getAfterReads(Control.CLEARS) != clears;
     }
 
     private boolean tryChange(long offset, long seen, long units, int delta) {
@@ -314,7 +337,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     protected int addChunk(long[] hashes, int count) {
         for (int i = 0; i < count; i++) {
-            change(hashes[i], ADDING);
+            raise(hashes[i]);
         }
         return count;
     }
@@ -334,7 +357,7 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 continue;
             }
             for (long rest = source.clamped(offset); rest != 0; rest -= nonZero(rest)) {
-                change(offset, words.get(offset), nonZero(rest), ADDING);
+                raise(offset, words.get(offset), nonZero(rest));
             }
         }
     }
