@@ -9,8 +9,6 @@ import io.offsieve.CountingBloomFilter;
 import io.offsieve.CountingSpec;
 import io.offsieve.CuckooFilter;
 import io.offsieve.CuckooSpec;
-import io.offsieve.Deduplicator;
-import io.offsieve.FrequencyCap;
 import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
@@ -26,7 +24,6 @@ import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -48,9 +45,8 @@ class TextFormsTest {
                         Stream.of(ReloadingFilter.class, FilterBuilder.class, BloomShards.class, Filters.class))
                 .flatMap(type -> Stream.of(type.getMethods()))
                 .filter(method -> method.getDeclaringClass() != Object.class && keyIndex(method) >= 0)
-                .filter(method -> !method.getName().equals("shardOf")) // it takes a hash
-                .filter(method ->
-                        !Set.of(Deduplicator.class, FrequencyCap.class).contains(method.getDeclaringClass()))
+                // These take a hash and a capacity.
+                .filter(method -> !List.of("shardOf", "growTo").contains(method.getName()))
                 .distinct()
                 .toList();
         assertThat(takingKeys).hasSizeGreaterThan(15);
