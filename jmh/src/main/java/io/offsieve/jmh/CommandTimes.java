@@ -2,6 +2,9 @@ package io.offsieve.jmh;
 
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.offheap.OffHeap;
 import java.io.BufferedWriter;
 import java.io.IOException;

@@ -18,6 +18,19 @@ import io.offsieve.SizedSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.concurrent.SingleThreadFilters;
+import io.offsieve.jmh.bloom.BloomPeers;
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Contestant;
+import io.offsieve.jmh.contest.FastFilter;
+import io.offsieve.jmh.contest.Locked;
+import io.offsieve.jmh.contest.Ours;
+import io.offsieve.jmh.contest.Scratch;
+import io.offsieve.jmh.contest.Workload;
+import io.offsieve.jmh.counting.CommonsCounting;
+import io.offsieve.jmh.cuckoo.CuckooPeers;
+import io.offsieve.jmh.fuse.FastFuse;
+import io.offsieve.jmh.grant.DedupePeers;
+import io.offsieve.jmh.grant.OurGrants;
 import io.offsieve.offheap.OffHeap;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
@@ -40,7 +53,7 @@ final class Contestants {
         double rate = cell.rate();
         if (cell.contestant().startsWith(LOCKED)) {
             Supplier<Contestant> inner = factory(cell.of(cell.contestant().substring(LOCKED.length())));
-            return () -> new VariantPeers.Locked(inner.get());
+            return () -> new Locked(inner.get());
         }
         if (cell.contestant().startsWith(BARE)) {
             long bytes = plannedBytes(cell.contestant().substring(BARE.length()), keys, rate);
@@ -70,23 +83,22 @@ final class Contestants {
             case "Spark" -> () -> new BloomPeers.Spark(cell);
             case "Parquet" -> calibrated(cell, 0.25, BloomPeers.Parquet::new);
             case "FastFilter" ->
-                calibrated(cell, 1, (n, bits) -> new VariantPeers.FastFilter(BlockedBloom.class, n, bits.intValue()));
+                calibrated(cell, 1, (n, bits) -> new FastFilter(BlockedBloom.class, n, bits.intValue()));
             case "FastFilter counting" ->
                 calibrated(
                         cell,
                         0.25,
-                        (n, bits) -> new VariantPeers.FastFilter(
-                                CountingBloom.class, n, bits, (int) Math.round(bits * Math.log(2))));
+                        (n, bits) ->
+                                new FastFilter(CountingBloom.class, n, bits, (int) Math.round(bits * Math.log(2))));
             case "FastFilter succinct" ->
                 calibrated(
                         cell,
                         1,
-                        (n, bits) ->
-                                new VariantPeers.FastFilter(SuccinctCountingBlockedBloom.class, n, bits.intValue(), 4));
-            case "FastFilter cuckoo" -> () -> new VariantPeers.FastCuckoo(cell);
-            case "FastFilter fuse" -> VariantPeers.FastFuse::new;
-            case "CuckooFilter4J" -> () -> new VariantPeers.Cuckoo4J(cell);
-            case "Commons counting" -> () -> new VariantPeers.Commons(cell);
+                        (n, bits) -> new FastFilter(SuccinctCountingBlockedBloom.class, n, bits.intValue(), 4));
+            case "FastFilter cuckoo" -> () -> new CuckooPeers.FastCuckoo(cell);
+            case "FastFilter fuse" -> FastFuse::new;
+            case "CuckooFilter4J" -> () -> new CuckooPeers.Cuckoo4J(cell);
+            case "Commons counting" -> () -> new CommonsCounting(cell);
             case "Guava pair" -> () -> new DedupePeers.GuavaPair(cell);
             case "Caffeine" -> () -> new DedupePeers.CaffeineCache(cell);
             case "Chronicle Map" -> () -> new DedupePeers.Chronicle(cell);
@@ -104,7 +116,7 @@ final class Contestants {
             case "cuckoo" -> CuckooSpec.of(keys, rate);
             case "quotient" -> QuotientSpec.of(keys, rate);
             case "dedupe" -> DedupeSpec.of(keys, rate).withWindow(DedupePeers.WINDOW);
-            case "cap" -> CapSpec.of(keys, rate, Ours.Cap.LIMIT).withWindow(DedupePeers.WINDOW);
+            case "cap" -> CapSpec.of(keys, rate, OurGrants.Cap.LIMIT).withWindow(DedupePeers.WINDOW);
             default -> throw new IllegalArgumentException("no kind is named " + kind);
         };
     }
@@ -129,8 +141,8 @@ final class Contestants {
                 filter.preTouch();
             }
             Ours.Any contestant = switch (filter) {
-                case Deduplicator dedupe -> new Ours.Dedupe(dedupe);
-                case FrequencyCap cap -> new Ours.Cap(cap);
+                case Deduplicator dedupe -> new OurGrants.Dedupe(dedupe);
+                case FrequencyCap cap -> new OurGrants.Cap(cap);
                 default -> new Ours.Mutable((MutableFilter) filter);
             };
             contestant.file = file;

@@ -1,6 +1,9 @@
 package io.offsieve.jmh;
 
 import com.sun.management.ThreadMXBean;
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Ours;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

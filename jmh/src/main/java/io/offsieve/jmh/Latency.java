@@ -7,6 +7,7 @@ import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
+import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.offheap.OffHeap;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

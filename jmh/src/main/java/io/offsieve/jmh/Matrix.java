@@ -1,5 +1,7 @@
 package io.offsieve.jmh;
 
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Operation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,6 +2,9 @@ package io.offsieve.jmh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Scratch;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -5,6 +5,7 @@ import io.offsieve.BloomSpec;
 import io.offsieve.BuildSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
+import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,5 +1,6 @@
 package io.offsieve.jmh;
 
+import io.offsieve.jmh.contest.Cell;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,5 +1,8 @@
 package io.offsieve.jmh;
 
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

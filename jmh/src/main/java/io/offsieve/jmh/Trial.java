@@ -1,5 +1,9 @@
 package io.offsieve.jmh;
 
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Contestant;
+import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

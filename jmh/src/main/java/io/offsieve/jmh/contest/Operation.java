@@ -1,10 +1,10 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.contest;
 
 import java.util.List;
 import java.util.Locale;
 
 /** What is timed, in the order of a round. */
-enum Operation {
+public enum Operation {
     /** Fills an empty filter to its capacity; for a static kind, builds it. */
     BATCH_ADD,
     ADD,
@@ -16,7 +16,7 @@ enum Operation {
     REMOVE;
 
     /** All but the hits and misses apart. */
-    static final List<Operation> MAIN = List.of(ADD, BATCH_ADD, QUERY, BATCH_QUERY, REMOVE);
+    public static final List<Operation> MAIN = List.of(ADD, BATCH_ADD, QUERY, BATCH_QUERY, REMOVE);
 
     @Override
     public String toString() {

@@ -1,4 +1,4 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.contest;
 
 import io.offsieve.Keys;
 import org.openjdk.jmh.annotations.CompilerControl;
@@ -7,63 +7,63 @@ import org.openjdk.jmh.annotations.CompilerControl;
  * A filter under test, behind its best documented calls. A JVM loads one, so the calls in these loops are
  * monomorphic; the filter itself sits in an ordinary field, as it does for users.
  */
-abstract class Contestant implements AutoCloseable {
-    static final int BATCH = 1024;
+public abstract class Contestant implements AutoCloseable {
+    public static final int BATCH = 1024;
 
     private static final ThreadLocal<long[]> DIGESTS = ThreadLocal.withInitial(() -> new long[BATCH]);
 
-    abstract void add(long key);
+    public abstract void add(long key);
 
-    abstract boolean contains(long key);
+    public abstract boolean contains(long key);
 
-    abstract long bits();
+    public abstract long bits();
 
-    boolean supports(Operation operation) {
+    public boolean supports(Operation operation) {
         return operation != Operation.BATCH_ADD && operation != Operation.BATCH_QUERY && operation != Operation.REMOVE;
     }
 
-    void add(String key) {
+    public void add(String key) {
         add(Keys.utf8(key));
     }
 
-    boolean contains(String key) {
+    public boolean contains(String key) {
         return contains(Keys.utf8(key));
     }
 
-    void add(byte[] key) {
+    public void add(byte[] key) {
         add(Keys.of(key));
     }
 
-    boolean contains(byte[] key) {
+    public boolean contains(byte[] key) {
         return contains(Keys.of(key));
     }
 
-    void addAll(String[] keys, int from, int to) {
+    public void addAll(String[] keys, int from, int to) {
         throw new IllegalStateException("it has no batch of strings");
     }
 
-    long select(String[] keys, int from, int to) {
+    public long select(String[] keys, int from, int to) {
         throw new IllegalStateException("it has no batch of strings");
     }
 
-    boolean batchesStrings() {
+    public boolean batchesStrings() {
         return false;
     }
 
     /** Whether its batch add is a build, which takes all keys in one call. */
-    boolean isBuilt() {
+    public boolean isBuilt() {
         return !supports(Operation.ADD);
     }
 
-    void remove(long key) {
+    public void remove(long key) {
         throw new IllegalStateException("it cannot remove");
     }
 
-    void addAll(long[] keys, int from, int to) {
+    public void addAll(long[] keys, int from, int to) {
         throw new IllegalStateException("it has no batch add");
     }
 
-    long select(long[] keys, int from, int to) {
+    public long select(long[] keys, int from, int to) {
         throw new IllegalStateException("it has no batch query");
     }
 
@@ -71,7 +71,7 @@ abstract class Contestant implements AutoCloseable {
     public void close() {}
 
     /** Returns the hits of a query. */
-    final long run(Operation operation, Workload keys, int from, int to) {
+    public final long run(Operation operation, Workload keys, int from, int to) {
         long hits = 0;
         if (operation == Operation.BATCH_ADD && (isBuilt() || keys.source == Workload.Source.LONG)) {
             addAll(keys.source == Workload.Source.LONG ? keys.longs : digests(keys, from, to, new long[to]), from, to);

@@ -1,4 +1,4 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.contest;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,8 +8,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Temporary files that go when the JVM ends. */
-final class Scratch {
-    static final String SHARED_PROPERTY = "offsieve.shared";
+public final class Scratch {
+    public static final String SHARED_PROPERTY = "offsieve.shared";
 
     private static final Path MEMORY = Path.of("/dev/shm");
     private static final Path DISK = Path.of(System.getProperty("java.io.tmpdir"));
@@ -20,20 +20,20 @@ final class Scratch {
     private Scratch() {}
 
     /** Returns a path at which nothing is yet. */
-    static Path file() {
+    public static Path file() {
         return deletedOnExit(in(DISK));
     }
 
-    /** Returns the next of a series of paths, in memory if possible, that a {@link Partner} goes through as well. */
-    static Path sharedFile() {
+    /** Returns the next of a series of paths, in memory if possible, that a partner process goes through as well. */
+    public static Path sharedFile() {
         return deletedOnExit(Path.of(SHARED_PREFIX + "-" + SHARED_FILES.incrementAndGet()));
     }
 
-    static String sharedPrefix() {
+    public static String sharedPrefix() {
         return SHARED_PREFIX;
     }
 
-    static void delete(Path file) {
+    public static void delete(Path file) {
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {

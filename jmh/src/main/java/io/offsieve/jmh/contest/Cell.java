@@ -1,4 +1,4 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.contest;
 
 import java.util.Locale;
 
@@ -7,9 +7,9 @@ import java.util.Locale;
  *
  * @param shape "long", or a key type and length such as "string16", "bytes60", "buffer16" or "segment16"
  */
-record Cell(String contestant, int keys, double rate, String shape, Setting setting) {
+public record Cell(String contestant, int keys, double rate, String shape, Setting setting) {
     /** What else goes on while a cell is timed. */
-    enum Setting {
+    public enum Setting {
         ALONE(""),
         /** Every kind, layout, storage and key source runs first, to spoil the JIT's profiles. */
         MIXED(", after all kinds"),
@@ -24,30 +24,30 @@ record Cell(String contestant, int keys, double rate, String shape, Setting sett
             this.title = title;
         }
 
-        static Setting parse(String name) {
+        public static Setting parse(String name) {
             return valueOf(name.toUpperCase(Locale.ROOT));
         }
     }
 
-    static Cell parse(String text) {
+    public static Cell parse(String text) {
         String[] parts = text.split("/", -1);
         return new Cell(
                 parts[0], Integer.parseInt(parts[1]), Double.parseDouble(parts[2]), parts[3], Setting.parse(parts[4]));
     }
 
-    String encode() {
+    public String encode() {
         return contestant + "/" + keys + "/" + rate + "/" + shape + "/" + setting;
     }
 
-    Cell of(String other) {
+    public Cell of(String other) {
         return new Cell(other, keys, rate, shape, setting);
     }
 
-    Cell withKeys(int count) {
+    public Cell withKeys(int count) {
         return new Cell(contestant, count, rate, shape, setting);
     }
 
-    String title() {
+    public String title() {
         return String.format(Locale.ROOT, "%,d %s keys at %s%s", keys, shape, rate, setting.title);
     }
 }

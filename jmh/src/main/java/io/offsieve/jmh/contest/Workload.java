@@ -1,4 +1,4 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.contest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,8 +16,8 @@ import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** A stream of keys in one shape. Text keys are laid out in the order they are read, as if just parsed. */
-final class Workload {
-    enum Source {
+public final class Workload {
+    public enum Source {
         LONG,
         STRING,
         BYTES,
@@ -27,19 +27,19 @@ final class Workload {
         CHRONICLE
     }
 
-    final Source source;
-    final int size;
-    final int length;
-    final long[] longs;
-    final String[] strings;
-    final byte[][] arrays;
-    final ByteBuffer buffer;
-    final MemorySegment segment;
-    final DirectBuffer agrona;
-    final BytesStore<?, ?> chronicle;
+    public final Source source;
+    public final int size;
+    public final int length;
+    public final long[] longs;
+    public final String[] strings;
+    public final byte[][] arrays;
+    public final ByteBuffer buffer;
+    public final MemorySegment segment;
+    public final DirectBuffer agrona;
+    public final BytesStore<?, ?> chronicle;
 
     /** Takes key numbers: members are those from 0 up to the capacity. */
-    Workload(String shape, LongStream numbers) {
+    public Workload(String shape, LongStream numbers) {
         source = Source.valueOf(shape.replaceAll("\\d", "").toUpperCase(Locale.ROOT));
         length = source == Source.LONG ? 0 : Integer.parseInt(shape.replaceAll("\\D", ""));
         longs = numbers.map(Workload::key).toArray();
@@ -58,7 +58,7 @@ final class Workload {
     }
 
     /** The digest of a key that is not a long. */
-    long digest(int index) {
+    public long digest(int index) {
         int at = index * length;
         if (source == Source.STRING) {
             return Keys.utf8(strings[index]);
@@ -75,7 +75,7 @@ final class Workload {
         return source == Source.BUFFER ? Keys.of(buffer, at, length) : Keys.of(segment, at, length);
     }
 
-    static long key(long number) {
+    public static long key(long number) {
         long x = number * 0xd1342543de82ef95L;
         x = (x ^ (x >>> 32)) * 0xd1342543de82ef95L;
         return x ^ (x >>> 29);

@@ -1,9 +1,13 @@
-package io.offsieve.jmh;
+package io.offsieve.jmh.grant;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.offsieve.jmh.bloom.BloomPeers;
+import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Contestant;
+import io.offsieve.jmh.contest.Operation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -17,25 +21,25 @@ import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.params.SetParams;
 
 /** What people deduplicate with. For each, an add is "record it unless it is there". */
-final class DedupePeers {
-    static final Duration WINDOW = Duration.ofMinutes(5);
+public final class DedupePeers {
+    public static final Duration WINDOW = Duration.ofMinutes(5);
 
     private DedupePeers() {}
 
-    static final class GuavaPair extends Contestant {
+    public static final class GuavaPair extends Contestant {
         private final Cell cell;
         private Contestant current;
         private Contestant previous;
         private long turnAt = System.currentTimeMillis() + WINDOW.toMillis();
 
-        GuavaPair(Cell cell) {
+        public GuavaPair(Cell cell) {
             this.cell = cell;
             current = new BloomPeers.Guava(cell);
             previous = new BloomPeers.Guava(cell);
         }
 
         @Override
-        synchronized void add(long key) {
+        public synchronized void add(long key) {
             if (System.currentTimeMillis() >= turnAt) {
                 previous = current;
                 current = new BloomPeers.Guava(cell);
@@ -47,21 +51,21 @@ final class DedupePeers {
         }
 
         @Override
-        synchronized boolean contains(long key) {
+        public synchronized boolean contains(long key) {
             return current.contains(key) || previous.contains(key);
         }
 
         @Override
-        synchronized long bits() {
+        public synchronized long bits() {
             return 2 * current.bits();
         }
     }
 
-    static final class CaffeineCache extends Contestant {
+    public static final class CaffeineCache extends Contestant {
         private final long heapBefore = heapInUse();
         private final Cache<Long, Boolean> cache;
 
-        CaffeineCache(Cell cell) {
+        public CaffeineCache(Cell cell) {
             cache = Caffeine.newBuilder()
                     .initialCapacity(cell.keys())
                     .expireAfterWrite(WINDOW)
@@ -74,17 +78,17 @@ final class DedupePeers {
         }
 
         @Override
-        void add(long key) {
+        public void add(long key) {
             cache.asMap().putIfAbsent(key, true);
         }
 
         @Override
-        boolean contains(long key) {
+        public boolean contains(long key) {
             return cache.getIfPresent(key) != null;
         }
 
         @Override
-        long bits() {
+        public long bits() {
             return 8 * (heapInUse() - heapBefore);
         }
 
@@ -94,27 +98,27 @@ final class DedupePeers {
         }
     }
 
-    static final class Chronicle extends Contestant {
+    public static final class Chronicle extends Contestant {
         private final ChronicleMap<Long, Boolean> map;
 
-        Chronicle(Cell cell) {
+        public Chronicle(Cell cell) {
             map = ChronicleMap.of(Long.class, Boolean.class)
                     .entries(cell.keys())
                     .create();
         }
 
         @Override
-        void add(long key) {
+        public void add(long key) {
             map.putIfAbsent(key, true);
         }
 
         @Override
-        boolean contains(long key) {
+        public boolean contains(long key) {
             return map.containsKey(key);
         }
 
         @Override
-        long bits() {
+        public long bits() {
             return 8 * map.offHeapMemoryUsed();
         }
 
@@ -125,12 +129,12 @@ final class DedupePeers {
     }
 
     /** A server of its own, on a free loopback port. */
-    static final class Redis extends Contestant {
+    public static final class Redis extends Contestant {
         private final Process server;
         private final Jedis client;
         private final SetParams ifAbsent = SetParams.setParams().nx().px(WINDOW.toMillis());
 
-        Redis() {
+        public Redis() {
             InetAddress loopback = InetAddress.getLoopbackAddress();
             try {
                 int port;
@@ -160,17 +164,17 @@ final class DedupePeers {
         }
 
         @Override
-        boolean supports(Operation operation) {
+        public boolean supports(Operation operation) {
             return operation == Operation.BATCH_ADD || super.supports(operation);
         }
 
         @Override
-        void add(long key) {
+        public void add(long key) {
             client.set(bytes(key), new byte[] {'1'}, ifAbsent);
         }
 
         @Override
-        void addAll(long[] keys, int from, int to) {
+        public void addAll(long[] keys, int from, int to) {
             for (int start = from; start < to; start += BATCH) {
                 try (Pipeline pipeline = client.pipelined()) {
                     for (int i = start; i < Math.min(to, start + BATCH); i++) {
@@ -181,12 +185,12 @@ final class DedupePeers {
         }
 
         @Override
-        boolean contains(long key) {
+        public boolean contains(long key) {
             return client.exists(bytes(key));
         }
 
         @Override
-        long bits() {
+        public long bits() {
             return 8 * Long.parseLong(client.info("memory").replaceAll("(?s).*\\bused_memory:(\\d+).*", "$1"));
         }
 

@@ -1,0 +1,2 @@
+/** The contestants of the Bloom and scalable filters. */
+package io.offsieve.jmh.bloom;

@@ -1,0 +1,2 @@
+/** The contestants of the counting filter. */
+package io.offsieve.jmh.counting;

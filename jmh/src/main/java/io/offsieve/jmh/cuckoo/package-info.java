@@ -1,0 +1,2 @@
+/** The contestants of the cuckoo and quotient filters. */
+package io.offsieve.jmh.cuckoo;

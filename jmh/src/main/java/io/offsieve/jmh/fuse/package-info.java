@@ -1,0 +1,2 @@
+/** The contestants of the fuse filter. */
+package io.offsieve.jmh.fuse;

@@ -1,0 +1,2 @@
+/** The contestants of the deduplicator and the cap. */
+package io.offsieve.jmh.grant;
