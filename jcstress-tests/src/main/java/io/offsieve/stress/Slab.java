@@ -3,7 +3,16 @@ package io.offsieve.stress;
 import io.offsieve.MembershipFilter;
 import io.offsieve.SizedSpec;
 import io.offsieve.concurrent.Filters;
+import io.offsieve.concurrent.SingleThreadFilters;
+import io.offsieve.internal.format.Geometry;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.InitialContent;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Limits;
+import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.internal.Backend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -18,23 +27,36 @@ import java.util.function.Consumer;
 public final class Slab<F extends MembershipFilter> {
     // More than the states that jcstress keeps alive at once.
     private static final int FILTERS = 1 << 14;
-    private static final int BYTES = 2048;
+    private static final int ROOM_TO_GROW = 2048;
 
-    private final MemorySegment prepared = Arena.ofAuto().allocate(BYTES, 64);
-    private final MemorySegment block = Arena.ofAuto().allocate((long) FILTERS * BYTES, 64);
     private final SizedSpec<?, F> spec;
+    private final MemorySegment prepared;
+    private final MemorySegment block;
     private final Map<Long, F> opened = new ConcurrentHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
 
     public Slab(SizedSpec<?, F> spec, Consumer<F> prepare) {
+        this(spec, Kinds.header(Specs.request(spec)).geometry(), prepare);
+    }
+
+    /** Takes a geometry in place of the planned one. */
+    public Slab(SizedSpec<?, F> spec, Geometry geometry, Consumer<F> prepare) {
+        Header header = Header.of(Specs.request(spec), geometry);
+        long bytes = Math.max(Limits.wholeLines(header.totalBytes()), geometry.grows() ? ROOM_TO_GROW : 0);
         this.spec = spec;
-        try (F filter = Filters.create(spec, OffHeap.segment(prepared))) {
+        this.prepared = Arena.ofAuto().allocate(bytes, Limits.LINE);
+        this.block = Arena.ofAuto().allocate(FILTERS * bytes, Limits.LINE);
+        Backend.of(OffHeap.segment(prepared))
+                .create(InitialContent.empty(header), Access.SHARED)
+                .close();
+        try (F filter = open(prepared)) {
             prepare.accept(filter);
         }
     }
 
     public MemorySegment nextMemory() {
-        return block.asSlice((long) (turn.getAndIncrement() & (FILTERS - 1)) * BYTES, BYTES)
+        long bytes = prepared.byteSize();
+        return block.asSlice((turn.getAndIncrement() & (FILTERS - 1)) * bytes, bytes)
                 .copyFrom(prepared);
     }
 
@@ -45,5 +67,10 @@ public final class Slab<F extends MembershipFilter> {
 
     public F open(MemorySegment memory) {
         return Filters.open(spec, OffHeap.segment(memory));
+    }
+
+    /** Opens a handle that takes no precaution against other writers. Using it beside one makes a broken twin. */
+    public F openAlone(MemorySegment memory) {
+        return SingleThreadFilters.open(spec, OffHeap.segment(memory));
     }
 }
