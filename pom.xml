@@ -24,6 +24,7 @@
     <module>spark</module>
     <module>jmh</module>
     <module>jcstress-tests</module>
+    <module>mutants</module>
     <module>examples</module>
     <module>bom</module>
   </modules>
@@ -52,13 +53,11 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -71,6 +70,16 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

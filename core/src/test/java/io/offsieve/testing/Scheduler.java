@@ -88,6 +88,11 @@ public final class Scheduler {
         return steps.get() > afterSteps;
     }
 
+    /** Runs {@code interruption} before every step of {@code action}. */
+    public static void interruptEachStep(Runnable action, Runnable interruption) {
+        Steps.observe(() -> Steps.unobserved(interruption), action);
+    }
+
     /** Tries step 0, 1 and so on, for as long as the trial returns what {@link #interrupt} did and that is true. */
     public static void forEachStep(IntPredicate trial) {
         int step = 0;

@@ -5,8 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.offsieve.FilterFileException;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.lock.LockableFile;
+import io.offsieve.offheap.internal.lock.Use;
+import io.offsieve.offheap.internal.lock.Writers;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.Child;
 import io.offsieve.testing.Subject;
@@ -104,8 +110,21 @@ public final class Peer implements AutoCloseable {
                     Runtime.getRuntime().halt(1);
                     throw new AssertionError();
                 });
+            case "keep writers out" -> keepWritersOutUntilNextOrder(file);
             case "crash" -> Runtime.getRuntime().halt(1);
             default -> throw new IllegalArgumentException(order);
+        }
+    }
+
+    /** Does what a publisher does around its renaming, and answers "holding" if there is no writer. */
+    private static void keepWritersOutUntilNextOrder(Path path) throws IOException {
+        try (LockableFile file = LockableFile.open(path, Use.WRITE);
+                Arena arena = Arena.ofShared()) {
+            Words header = new Words(file.map(false, 0, Header.FIXED_BYTES, arena), Access.READ_ONLY);
+            new Writers(file.placeAt(0), file, header).whileExcluded(() -> {
+                System.out.println("holding");
+                Child.orders().iterator().next();
+            });
         }
     }
 }

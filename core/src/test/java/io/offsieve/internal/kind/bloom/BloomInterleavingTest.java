@@ -11,6 +11,7 @@ import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Scheduler;
 import io.offsieve.testing.Stepping;
+import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -93,6 +94,23 @@ class BloomInterleavingTest {
                         filter.add(key);
                         assertThat(filter.mightContain(key)).isTrue();
                     });
+                }));
+    }
+
+    @ParameterizedTest
+    @MethodSource("shapes")
+    void anAddBesideAClearBringsNoOldBitBack(int linesPerKey, int words) {
+        Scheduler.forEachSeed(
+                40,
+                key -> Scheduler.forEachStep(step -> {
+                    BloomFilter filter = holding(linesPerKey, words, ~key);
+                    boolean raced = Scheduler.interrupt(step, () -> filter.add(key), filter::clear);
+                    filter.add(key);
+                    assertThat(!raced
+                                    || Arrays.equals(
+                                            Checks.bytes(filter), Checks.bytes(holding(linesPerKey, words, key))))
+                            .isTrue();
+                    return raced;
                 }));
     }
 }

@@ -87,4 +87,19 @@ class CuckooInterleavingTest {
                             seed, 200, _ -> assertThat(filter.mightContain(0)).isTrue());
         });
     }
+
+    /** Moves come between any two steps of a remove, so the entry is seldom where the remove last saw it. */
+    @Test
+    void aRemoveFollowsAnEntryThatMovesAwayFromIt() {
+        Scheduler.forEachSeed(60, seed -> {
+            CuckooFilter filter = InMemory.create(CUCKOO.withSeed(seed));
+            SplittableRandom random = new SplittableRandom(seed);
+            long[] resident = LongStream.range(0, 44).filter(filter::tryAdd).toArray();
+            Runnable moves = () -> random.longs(random.nextInt(8)).forEach(key -> visit(filter, key));
+            for (long key : resident) {
+                Scheduler.interruptEachStep(() -> assertThat(filter.remove(key)).isTrue(), moves);
+                assertThat(filter.tryAdd(key)).isTrue();
+            }
+        });
+    }
 }

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
+import io.offsieve.internal.format.Control;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Mix;
+import io.offsieve.internal.memory.Region;
+import io.offsieve.internal.memory.Words;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Recording;
@@ -17,6 +20,7 @@ import io.offsieve.testing.Subject;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -101,6 +105,11 @@ class QuotientInterleavingTest {
             change.recording.forEachKill(seed, () -> {
                 QuotientFilter heir = InMemory.openHeir(change.spec, change.memory, 1);
                 assertThat(change.isUnfinished()).isFalse();
+                // An odd version would send every later reader the slow way.
+                assertThat(QuotientLayout.plan(Specs.request(change.spec))
+                                .versions()
+                                .allEven(new Words(change.memory.asSlice(Header.FIXED_BYTES), Access.READ_ONLY)))
+                        .isTrue();
                 change.assertCounts(heir);
             });
         });
@@ -142,6 +151,25 @@ class QuotientInterleavingTest {
             QuotientFilter reader = InMemory.open(change.spec, change.memory, Access.READ_ONLY);
             assertThat(reader.count(-1)).isEqualTo(2);
             change.assertCounts(reader);
+        });
+    }
+
+    @Test
+    void aStalledHeirLeavesTheLockToOneThatWasQuicker() {
+        long dead = Region.UNTRACKED;
+        long quicker = dead + 1;
+        Change change = new Change(0, 150);
+        Words control = new Words(change.memory, Access.SHARED);
+        Scheduler.forEachStep(step -> {
+            change.recording.kill(new SplittableRandom(0));
+            assertThat(change.isUnfinished()).isTrue();
+            AtomicBoolean overtaken = new AtomicBoolean();
+            Scheduler.interrupt(
+                    step,
+                    () -> InMemory.openHeir(change.spec, change.memory, 1),
+                    () -> overtaken.set(control.replace(Control.WRITER_LOCK, dead, quicker)));
+            assertThat(control.get(Control.WRITER_LOCK)).isEqualTo(overtaken.get() ? quicker : 0);
+            return overtaken.get();
         });
     }
 

@@ -108,6 +108,40 @@ class WritersInterleavingTest {
         });
     }
 
+    @Test
+    void aStalledWriterNeverJoinsWhileAPublisherKeepsWritersOut(@TempDir Path directory) throws IOException {
+        forEachStep(directory, (step, file, peer) -> {
+            List<QuotientFilter> opened = new ArrayList<>();
+            String answer = askAt(
+                    step,
+                    unlessRefused(() -> opened.add(InStorage.open(Peer.SPEC, OffHeap.file(file)))),
+                    peer,
+                    "keep writers out");
+            if ("holding".equals(answer)) {
+                assertThat(opened).isEmpty();
+                peer.tell("go on");
+            }
+            opened.forEach(QuotientFilter::close);
+            return answer != null;
+        });
+    }
+
+    /** The peer is the only writer when it leaves, and so removes the lock file. */
+    @Test
+    void aStalledWriterKeepsThePathThoughTheLockFileIsRemovedMeanwhile(@TempDir Path directory) throws IOException {
+        forEachStep(directory, (step, file, peer) -> {
+            peer.tell("write");
+            List<QuotientFilter> opened = new ArrayList<>();
+            String answer = askAt(step, () -> opened.add(InStorage.open(Peer.SPEC, OffHeap.file(file))), peer, "close");
+            if (answer == null) {
+                peer.tell("close");
+            }
+            assertThat(LockFile.hasWriter(file.toRealPath())).isTrue();
+            opened.forEach(QuotientFilter::close);
+            return answer != null;
+        });
+    }
+
     // In the two tests below, closing a writer throws if its file has left the path.
 
     @Test
