@@ -102,6 +102,9 @@ public final class SteppingLoader extends ClassLoader {
             plant(code, "loadFence").with(call);
         } else if (name.matches("VarHandle\\.(release|storeStore)Fence")) {
             plant(code, "storeFence").with(call);
+        } else if (name.equals("VarHandle.getOpaque")) {
+            // It binds only the compiler, but that ends the reuse of earlier loads.
+            plant(code, "loadFence").with(call);
         } else if (name.equals("VarHandle.fullFence")) {
             plant(code, "fullFence").with(call);
         } else {

@@ -61,12 +61,7 @@ final class Trial {
             command.addAll(QUICK_STRESS);
         } else {
             command.addAll(List.of(
-                    "-ea",
-                    "-Xmx2g",
-                    "-XX:+UseSerialGC",
-                    "-XX:TieredStopAtLevel=1",
-                    "-Djava.io.tmpdir=" + directory,
-                    TestRunner.class.getName()));
+                    "-ea", "-Xmx2g", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + directory, TestRunner.class.getName()));
             command.addAll(catchers);
         }
         Process process = new ProcessBuilder(command)

@@ -9,12 +9,15 @@ import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
+import io.offsieve.testing.Recording;
 import io.offsieve.testing.Scheduler;
 import io.offsieve.testing.Stepping;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,5 +115,19 @@ class BloomInterleavingTest {
                             .isTrue();
                     return raced;
                 }));
+    }
+
+    /** A compiler that kept a word from one call to the next would never let a polling loop end. */
+    @Test
+    void aLookUpReadsNoWordThatWasStaleWhenItBegan() {
+        BloomSpec spec = BloomSpec.of(1, 0.5);
+        MemorySegment memory = InMemory.allocate(spec.plan().bytes());
+        BloomFilter filter = InMemory.create(spec, memory);
+        new Recording(memory, () -> filter.add(0))
+                .replayUnder(
+                        0,
+                        500,
+                        _ -> assertThat(!filter.mightContain(0) || filter.mightContain(0))
+                                .isTrue());
     }
 }

@@ -21,7 +21,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -197,17 +196,37 @@ class QuotientInterleavingTest {
     @Test
     void aShiftWarnsTheReadersOfEveryStripeThatItReaches() {
         QuotientSpec spec = QuotientSpec.of(5000, 1e-4);
-        long quotients = QuotientLayout.plan(Specs.request(spec)).quotients();
-        LongUnaryOperator home = key -> Mix.scale(Mix.hash(key, Mix.next(0)), quotients);
-        long[] keys = LongStream.iterate(0, key -> key + 1)
-                .filter(key -> Math.abs(home.applyAsLong(key) - 4096) < 10)
-                .limit(60)
-                .toArray();
+        long[] keys = keysAtHomeIn(spec, 4087, 4106).limit(60).toArray();
         MemorySegment memory = InMemory.allocate(spec.plan().bytes());
         QuotientFilter filter = InMemory.create(spec, memory);
         filter.addAll(keys, 0, 50);
         new Recording(memory, () -> filter.addAll(keys, 50, 10))
                 .replayUnder(
                         0, 1500, run -> assertThat(filter.count(keys[run % 50])).isOne());
+    }
+
+    /** All keys are at home in the first block, so the last runs lie many blocks past a change to the first. */
+    @Test
+    void aReaderOfAStalledChangeFindsARunFarPastIt() {
+        QuotientSpec spec = QuotientSpec.of(1000, 1e-6);
+        long[] keys = keysAtHomeIn(spec, 1, 64).limit(700).toArray();
+        long first = keysAtHomeIn(spec, 0, 1).findFirst().orElseThrow();
+        MemorySegment memory = InMemory.allocate(spec.plan().bytes());
+        QuotientFilter filter = InMemory.create(spec, memory);
+        filter.addAll(keys, 0, keys.length);
+        filter.addAll(new long[] {first, first}, 0, 2);
+        new Recording(memory, () -> filter.add(first))
+                .forEachKill(
+                        0,
+                        () -> assertThat(LongStream.of(keys).limit(50).map(filter::count))
+                                .containsOnly(1L));
+    }
+
+    private static LongStream keysAtHomeIn(QuotientSpec spec, long fromSlot, long toSlot) {
+        long quotients = QuotientLayout.plan(Specs.request(spec)).quotients();
+        return LongStream.iterate(0, key -> key + 1).filter(key -> {
+            long home = Mix.scale(Mix.hash(key, Mix.next(0)), quotients);
+            return home >= fromSlot && home < toSlot;
+        });
     }
 }
