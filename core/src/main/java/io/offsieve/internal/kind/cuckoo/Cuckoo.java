@@ -78,7 +78,9 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
         long before = versions.sum(words);
         int total = table.probeAll(hashes, count, CHUNK, first, hits, found);
-        return versions.sum(words) == before ? total : selectOneByOne(contains, hashes, count, first, hits, found);
+        return table.isStashEmpty() && versions.sum(words) == before
+                ? total
+                : selectOneByOne(contains, hashes, count, first, hits, found);
     }
 
     @Override
@@ -111,8 +113,12 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     @Override
     public InitialContent copy(Arena scratch) {
         beginScan();
-        return InitialContent.startingWith(
-                Header.of(stored.request(), layout.inNewestFormat()), snapshot(scratch), mirrors -> {});
+        MemorySegment body = snapshot(scratch).getFirst();
+        // An odd version of format 1 would send readers to the stash for nothing, so those versions start again at 0.
+        long from = layout.formatVersion() == 1 ? CuckooLayout.BUCKETS_AT : 0;
+        return new InitialContent(
+                Header.of(stored.request(), layout.inNewestFormat()),
+                copy -> copy.asSlice(from).copyFrom(body.asSlice(from)));
     }
 
     @Override

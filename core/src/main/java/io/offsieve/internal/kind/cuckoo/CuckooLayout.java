@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The geometry of a cuckoo filter. Its body holds the version counters with the permits to move entries, then one word
- * per {@link Bucket}, then the counters' mirrors.
+ * per {@link Bucket}, then the {@link Stash}, then the counters' mirrors.
  *
  * @param spareBits bits of a bucket that only count repeats
  */
@@ -116,8 +116,12 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
         return (64L - spareBits - slots * (remainderBits + 1L)) << remainderBits;
     }
 
-    private long bucketsEnd() {
+    long stashAt() {
         return BUCKETS_AT + Limits.wholeLines(buckets * Long.BYTES);
+    }
+
+    long stashBytes() {
+        return formatVersion == 1 ? 0 : (long) Stash.WORDS * Long.BYTES;
     }
 
     /** The permits to move an entry are the words that the version counters leave free in their lines. */
@@ -134,7 +138,7 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
     }
 
     Versions versions() {
-        return new Versions(VERSION_STRIPES, Limits.LINE, formatVersion == 1 ? 0 : bucketsEnd());
+        return new Versions(VERSION_STRIPES, Limits.LINE, formatVersion == 1 ? 0 : stashAt() + stashBytes());
     }
 
     @Override
@@ -144,7 +148,7 @@ public record CuckooLayout(long buckets, int slots, int remainderBits, int spare
 
     @Override
     public long bodyBytes() {
-        return bucketsEnd() + (formatVersion == 1 ? 0 : versions().bytes());
+        return stashAt() + stashBytes() + (formatVersion == 1 ? 0 : versions().bytes());
     }
 
     @Override

@@ -18,6 +18,11 @@ import io.offsieve.internal.memory.Words;
  * old one has left. So whoever takes weight first raises a version, and a miss counts only if the version stood still.
  * A taker that raised it before the reader began still owned what it takes, on top of the reader's own key.
  *
+ * <p><b>The stash</b> is a third place for weight, used when no moves make room. Readers look there only if their
+ * version is odd, so it costs them nothing while it is empty. A writer that has stashed weight raises the version to an
+ * odd number before it returns. A version is made even only by a compare-and-set from a value that was read before the
+ * stash was found empty. So that either fails, or comes before the raise.
+ *
  * <p><b>Clearing.</b> No move may overlap a clear. It could carry an old entry into a bucket that is zeroed already.
  * Worse, the clear could erase the weight that the move has put in, and the move would then take a later key's. So a
  * move holds one of the 56 permits of a {@link WriterLock}, and a clear holds them all. Everything else is one
@@ -36,6 +41,8 @@ final class CuckooTable {
     // The search for room has a budget of depth, and each step costs this much of it. A step from a bucket with a
     // single entry costs only 1, since the search does not branch there.
     private static final int BRANCHING_STEP = 8;
+    private static final long STASH_IN_USE = 1;
+    private static final long VERSION_STEP = 2;
     private static final long TABLE = CuckooLayout.BUCKETS_AT;
 
     private final Words words;
@@ -48,6 +55,11 @@ final class CuckooTable {
     private final int maxEntriesOfAKey;
     private final Versions versions;
     private final WriterLock movers;
+    private final Stash stash;
+    // Format 1 has no stash, and its versions may be odd.
+    private final long stashFlag;
+    // Takes the flag's place while nobody else can write, since versions are not read then.
+    private boolean stashHasEntries;
 
     CuckooTable(StoredFilter stored, CuckooLayout layout) {
         this.stored = stored;
@@ -58,6 +70,9 @@ final class CuckooTable {
         this.fingerprints = layout.fingerprints();
         this.versions = layout.versions();
         this.movers = new WriterLock(stored, words, CuckooLayout.movePermits());
+        this.stash = new Stash(words, layout);
+        this.stashFlag = stash.exists() ? STASH_IN_USE : 0;
+        this.stashHasEntries = !isStashEmpty();
         // Where each repeat takes a slot, a key must leave some room in its buckets to others.
         this.maxEntriesOfAKey = layout.countsRepeats() ? Integer.MAX_VALUE : Math.max(4, layout.slots());
         this.maxDepth = (int) Math.round(Math.log(SEARCH_BUCKETS) / Math.log(layout.slots()));
@@ -163,17 +178,53 @@ final class CuckooTable {
 
     private boolean contains(long home, long away, long fingerprint) {
         if (words.isUndisturbed()) {
-            return probe(home, away, fingerprint) != ABSENT;
+            return (probe(home, away, fingerprint) | (stashHasEntries ? probeStash(home, away, fingerprint) : ABSENT))
+                    != ABSENT;
         }
         long versionAt = versions.offset(fingerprint);
         while (true) {
             long version = words.getAcquire(versionAt);
             int hit = probe(home, away, fingerprint);
+            if ((version & stashFlag) != 0) {
+                hit |= probeStash(home, away, fingerprint);
+            }
             // One branch, which is nearly always taken, in place of an unpredictable one on the hit.
             if ((hit | Bits.oneIfZero(words.getAfterReads(versionAt) ^ version)) != 0) {
                 return hit != 0;
             }
         }
+    }
+
+    private int probeStash(long home, long away, long fingerprint) {
+        return stash.holds(stash.name(home, away, fingerprint)) ? 1 : ABSENT;
+    }
+
+    boolean isStashEmpty() {
+        return stash.size() == 0;
+    }
+
+    private boolean tryStash(long home, long away, long fingerprint) {
+        if (!stash.tryAdd(stash.name(home, away, fingerprint))) {
+            return false;
+        }
+        stashHasEntries = true;
+        long versionAt = versions.offset(fingerprint);
+        long version;
+        do {
+            version = words.getVolatile(versionAt);
+        } while (!words.replace(versionAt, version, (version + 1) | STASH_IN_USE));
+        return true;
+    }
+
+    /** Spares readers the stash, if it is empty. */
+    private void lowerStashFlags() {
+        for (int stripe = 0; stripe < versions.stripes(); stripe++) {
+            long version = words.getAcquire(versions.offset(stripe));
+            if ((version & stashFlag) != 0 && isStashEmpty()) {
+                words.replace(versions.offset(stripe), version, version + 1);
+            }
+        }
+        stashHasEntries = !isStashEmpty();
     }
 
     boolean tryAdd(long hash) {
@@ -216,7 +267,7 @@ final class CuckooTable {
                 }
             } else if (!makeRoom(home, away, fingerprint, usePinned)) {
                 if (usePinned) {
-                    return false;
+                    return tryStash(home, away, fingerprint);
                 }
                 usePinned = true;
             }
@@ -295,6 +346,8 @@ final class CuckooTable {
         movers.takeAll();
         try {
             words.zero(TABLE, TABLE + buckets * Long.BYTES);
+            stash.clear();
+            lowerStashFlags();
         } finally {
             movers.giveAll();
         }
@@ -320,7 +373,7 @@ final class CuckooTable {
     }
 
     /**
-     * Takes weight from the first bucket or else the second. Other writers may be moving it between them, so this goes on
+     * Takes weight from the first bucket, or else the second, or else the stash. Other writers may be moving it between them, so this goes on
      * for as long as the fingerprint is present; giving up would leave weight that nobody removes.
      */
     private boolean take(long first, long second, long fingerprint, long weight) {
@@ -332,6 +385,9 @@ final class CuckooTable {
             if (weight == Bucket.PERMANENT ? !pinned : pinned) {
                 return true;
             }
+            if (left > 0 && weight != Bucket.PERMANENT) {
+                left = takeFromStash(stash.name(first, second, fingerprint), left);
+            }
         }
         return left == 0;
     }
@@ -339,7 +395,7 @@ final class CuckooTable {
     private void announceTaking(long fingerprint) {
         Versions.yieldToCopy(control);
         long versionAt = versions.offset(fingerprint);
-        versions.mirror(words, versionAt, words.add(versionAt, 1));
+        versions.mirror(words, versionAt, words.add(versionAt, VERSION_STEP));
     }
 
     /** Returns the weight that the bucket did not have. */
@@ -357,9 +413,17 @@ final class CuckooTable {
         return left;
     }
 
+    private long takeFromStash(long name, long weight) {
+        long left = stash.take(name, weight);
+        if (left < weight) {
+            lowerStashFlags();
+        }
+        return left;
+    }
+
     /** Returns the adds that have not been removed. A pinned entry has lost its weight, and counts once. */
     double totalWeight() {
-        double total = 0;
+        double total = (double) stash.totalWeight();
         for (long bucket = 0; bucket < buckets; bucket++) {
             long word = read(bucket);
             for (int lane = 0; lane < codec.size(word); lane++) {
@@ -370,16 +434,16 @@ final class CuckooTable {
     }
 
     long usedSlots() {
-        long used = 0;
+        long used = stash.size();
         for (long bucket = 0; bucket < buckets; bucket++) {
             used += codec.usedSlots(read(bucket));
         }
-        return used;
+        return Math.min(used, buckets * codec.slots);
     }
 
     /** A repeated fingerprint counts once, in the lower of its buckets that holds it. */
     long distinctEntries() {
-        long distinct = 0;
+        long distinct = stash.size();
         for (long bucket = 0; bucket < buckets; bucket++) {
             long word = read(bucket);
             for (int lane = 0; lane < codec.size(word); lane++) {

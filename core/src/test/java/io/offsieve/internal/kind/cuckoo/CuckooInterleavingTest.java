@@ -65,6 +65,22 @@ class CuckooInterleavingTest {
         });
     }
 
+    /** One writer stalls at each step of emptying the stash, while another puts a key there. */
+    @Test
+    void aKeyThatIsStashedWhileTheStashEmptiesIsFound() {
+        CuckooFilter original = InMemory.create(CUCKOO);
+        // These keys are tried when every bucket is full, so they can only go to the stash.
+        long[] early = LongStream.range(0, 100).filter(original::tryAdd).toArray();
+        long[] stashed = LongStream.of(early).skip(early.length - Stash.WORDS).toArray();
+        original.removeAll(stashed, 1, stashed.length - 1);
+        Scheduler.forEachStep(step -> {
+            CuckooFilter filter = (CuckooFilter) InMemory.copy(original);
+            boolean raced = Scheduler.interrupt(step, () -> filter.remove(stashed[0]), () -> filter.add(stashed[0]));
+            assertThat(!raced || filter.mightContain(stashed[0])).isTrue();
+            return raced;
+        });
+    }
+
     private static void visit(CuckooFilter filter, long key) {
         assertThat(!filter.tryAdd(key) || filter.remove(key)).isTrue();
     }

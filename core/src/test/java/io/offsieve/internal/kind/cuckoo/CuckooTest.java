@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.offsieve.CuckooFilter;
 import io.offsieve.CuckooSpec;
 import io.offsieve.FilterFileException;
+import io.offsieve.MembershipFilter;
 import io.offsieve.internal.format.Header;
+import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Subject;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +38,43 @@ class CuckooTest {
                 filter.add(key);
             }
         }
+    }
+
+    /** With two slots a bucket, a few of these keys at a time share too few buckets for any moves to help. */
+    @Test
+    void aSmallTableChurnsRepeatedKeysAtCapacityWithoutARefusal() {
+        long[] held = new long[100];
+        CuckooFilter filter = InMemory.create(CuckooSpec.of(held.length, 1e-9));
+        SplittableRandom random = new SplittableRandom(1);
+        long key = 0;
+        for (int i = 0; i < 1_000_000; i++) {
+            if (i >= held.length && !filter.remove(held[i % held.length])) {
+                throw new AssertionError("lost the key of add " + (i - held.length));
+            }
+            key = random.nextBoolean() ? key : random.nextLong();
+            filter.add(key);
+            held[i % held.length] = key;
+        }
+        assertThat(filter.removeAll(held, 0, held.length)).isEqualTo(held.length);
+        assertThat(filter.computeStats().fill()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void stashedKeysAreFoundCountedCopiedAndCleared(boolean alone) {
+        CuckooSpec spec = CuckooSpec.of(100, 1e-9);
+        CuckooFilter filter = alone ? InMemory.createAlone(spec) : InMemory.create(spec);
+        long[] held = LongStream.range(0, 1000).filter(filter::tryAdd).toArray();
+        for (MembershipFilter view : List.of(filter, InMemory.copy(filter), InMemory.inPlace(Checks.bytes(filter)))) {
+            assertThat(LongStream.range(0, 1000).filter(view::mightContain).toArray())
+                    .isEqualTo(held);
+            assertThat(view.select(held, 0, held.length, new int[held.length])).isEqualTo(held.length);
+            assertThat(view.computeStats().estimatedKeys()).isEqualTo(held.length);
+            assertThat(view.computeStats().utilisation()).isEqualTo(held.length / 100.0);
+        }
+        filter.clear();
+        assertThat(filter.computeStats().fill()).isZero();
+        assertThat(LongStream.of(held).noneMatch(filter::mightContain)).isTrue();
     }
 
     @Test
