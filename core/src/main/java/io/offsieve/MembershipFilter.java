@@ -82,7 +82,11 @@ public interface MembershipFilter extends AutoCloseable {
      */
     int select(String[] texts, int offset, int count, int[] hits);
 
-    /** {@return what the filter's header says, without reading its table} */
+    /**
+     * {@return what the filter's header says, without reading its table}
+     *
+     * @throws FilterFileException if the filter can grow, and its file has been cut short
+     */
     FilterInfo info();
 
     /**

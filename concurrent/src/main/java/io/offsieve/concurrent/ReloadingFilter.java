@@ -86,6 +86,8 @@ public final class ReloadingFilter implements MembershipFilter {
     private @Nullable MembershipFilter retired;
     private List<Object> seenVersion;
     private Object servedFile;
+    // This is remembered because asking a filter whose file was cut short throws, which would end all reloading.
+    private boolean servedIsSealed;
     private @Nullable Object refusedFile;
     private boolean mayPassLater;
     private boolean closed;
@@ -99,6 +101,7 @@ public final class ReloadingFilter implements MembershipFilter {
         this.servedFile = seenVersion.getFirst();
         MembershipFilter first = Filters.openReadOnly(OffHeap.file(path));
         this.rules = new ServingRules(path, first.info(), check);
+        this.servedIsSealed = first.info().sealed();
         rules.admit(first);
         this.served = new Served(first);
         this.current = first;
@@ -204,7 +207,7 @@ public final class ReloadingFilter implements MembershipFilter {
         closeRetired();
         List<Object> version = version(path);
         // A write to an unsealed file changes its time, but needs no reload, because the mapping shows it already.
-        boolean mapped = !current.info().sealed() && version.getFirst().equals(servedFile);
+        boolean mapped = !servedIsSealed && version.getFirst().equals(servedFile);
         if (closed || mapped || (version.equals(seenVersion) && !mayPassLater)) {
             return false;
         }
@@ -216,6 +219,7 @@ public final class ReloadingFilter implements MembershipFilter {
             unsealed = !next.info().sealed();
             rules.admit(next);
             serve(next, version.getFirst());
+            servedIsSealed = !unsealed;
             return true;
         } catch (FilterFileException e) {
             // A damaged file stays damaged. But a missing permission may be granted, and an unsealed file may gain

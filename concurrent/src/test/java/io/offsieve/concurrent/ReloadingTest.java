@@ -13,6 +13,7 @@ import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
+import io.offsieve.ScalableSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.testing.Checks;
@@ -59,6 +60,22 @@ class ReloadingTest {
     public static void main(String[] args) {
         LongStream.rangeClosed(1, 1000).forEach(edition -> publish(Path.of(args[0]), edition));
         System.out.println("done");
+    }
+
+    @Test
+    void aGrowingFileThatWasCutShortIsReportedAndCanBeReplaced() throws IOException {
+        Path file = directory.resolve("filter");
+        Filters.create(ScalableSpec.of(10, 0.01), OffHeap.file(file)).close();
+        try (ReloadingFilter filter = ReloadingFilter.openUnwatched(file, reported::add)) {
+            Files.write(file, new byte[0]);
+            assertThatThrownBy(filter::info)
+                    .isInstanceOf(FilterFileException.class)
+                    .hasMessageContaining("cut short");
+            assertThat(filter.reload()).isFalse();
+            publish(file, 1);
+            assertThat(filter.reload()).isTrue();
+            assertThat(filter.mightContain("edition 1")).isTrue();
+        }
     }
 
     private long mappings() throws IOException {

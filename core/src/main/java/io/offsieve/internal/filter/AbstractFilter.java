@@ -235,6 +235,10 @@ public abstract class AbstractFilter implements MembershipFilter {
     public final FilterInfo info() {
         Header header = stored.header();
         Request request = header.request();
+        if (header.geometry().grows() && !header.sealed()) {
+            // The present size is read from a page that truncation may have taken.
+            beginScan();
+        }
         return new FilterInfo(
                 request.kind(),
                 capacity(),

@@ -66,6 +66,11 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
         return true;
     }
 
+    /** Whether the path that the caller gave still leads to the file, through whatever symbolic links it has now. */
+    boolean isAtItsPath() {
+        return file.isAtItsPath();
+    }
+
     final <T> T whileOpen(Supplier<T> task) {
         use.readLock().lock();
         try {
@@ -201,7 +206,7 @@ abstract sealed class FileBackedRegion implements Region permits FileRegion, Cal
     }
 
     private void requireKeysInPlace() {
-        if (seat != null && mustKeepItsPath() && !file.isAtItsPath()) {
+        if (seat != null && mustKeepItsPath() && !isAtItsPath()) {
             throw new FilterFileException(name() + " was deleted, moved or replaced while this filter had it open"
                     + " for writing, so the keys that it added are not at that path");
         }

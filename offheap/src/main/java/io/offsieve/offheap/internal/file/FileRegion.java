@@ -79,6 +79,11 @@ final class FileRegion extends FileBackedRegion {
     }
 
     @Override
+    boolean isAtItsPath() {
+        return super.isAtItsPath() && file.isAt(source.path());
+    }
+
+    @Override
     void forcePages() {
         Io.run("force", source.path(), () -> mappings.forEach(MemorySegment::force));
     }

@@ -65,9 +65,14 @@ public final class LockableFile implements AutoCloseable {
 
     /** Whether the path that it was opened by still names this file. */
     public boolean isAtItsPath() {
-        return Io.call("find", path, () -> {
+        return isAt(path);
+    }
+
+    /** Whether a path leads to this file. */
+    public boolean isAt(Path name) {
+        return Io.call("find", name, () -> {
             try {
-                return status.key().equals(FileStatus.of(path).key());
+                return status.key().equals(FileStatus.of(name).key());
             } catch (NoSuchFileException gone) {
                 return false;
             }

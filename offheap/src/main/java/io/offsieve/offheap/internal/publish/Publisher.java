@@ -2,7 +2,6 @@ package io.offsieve.offheap.internal.publish;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.MembershipFilter;
-import io.offsieve.internal.filter.AbstractFilter;
 import io.offsieve.internal.format.Header;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Region;
@@ -71,10 +70,6 @@ public final class Publisher {
     }
 
     private static Path snapshot(WorkDirectory work, MembershipFilter filter) throws IOException {
-        // A scalable filter reads its size from a page that truncation may have taken.
-        if (filter instanceof AbstractFilter stored) {
-            stored.beginScan();
-        }
         Path file = work.file("sealed");
         Io.requireRoom(Io.directoryOf(file), filter.info().bytes());
         try (FileChannel out = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {

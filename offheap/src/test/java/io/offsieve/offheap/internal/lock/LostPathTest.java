@@ -62,6 +62,19 @@ class LostPathTest extends WithFile {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void aWriterIsToldThatALinkInItsPathLeadsElsewhere(boolean linkToDirectory) throws IOException {
+        Path link = Files.createSymbolicLink(directory.resolve("link"), linkToDirectory ? directory : file);
+        QuotientFilter writer =
+                InStorage.create(Peer.SPEC, OffHeap.file(linkToDirectory ? link.resolve(file.getFileName()) : link));
+        writer.force();
+        Files.delete(link);
+        Files.createSymbolicLink(link, directory.resolve("elsewhere"));
+        assertThatThrownBy(writer::force).hasMessageContaining(NOTICE);
+        assertThatThrownBy(writer::close).hasMessageContaining(NOTICE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void thePathIsFreeOnceTheFirstWriterHasDied(boolean replace) throws IOException {
         Path link = Files.createSymbolicLink(directory.resolve("link"), file.getFileName());
         try (Peer first = new Peer(file).tell("write", "copy")) {
