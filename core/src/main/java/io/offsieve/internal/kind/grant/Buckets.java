@@ -28,11 +28,14 @@ final class Buckets {
     static final int SLOTS = BYTES / Long.BYTES - 1;
     static final int PAYLOAD_BITS = Long.SIZE - Epochs.BITS;
 
-    /** In the result of {@link #search}: some live slot has the key's fingerprint. */
-    static final long KNOWN = 1;
-
     /** In the result of {@link #search}: the way to the target passes so many buckets that the table may be nearly full. */
-    static final long FAR = 2;
+    static final long FAR = 1;
+
+/** In the result of {@link #claimAtHome}: the grant is the only one of its key. */
+    static final long ALONE = 1;
+
+    private static final int TARGET_BITS = Long.numberOfTrailingZeros(Limits.MAX_BYTES);
+private static final long MOST_GRANTS_FOUND = Bits.low(Long.SIZE - TARGET_BITS);
 
     private static final long PAYLOAD = Bits.low(PAYLOAD_BITS);
     private static final int HINT_COUNT_BITS = Integer.SIZE - Epochs.BITS;
@@ -103,59 +106,124 @@ final class Buckets {
         return words.get(home) + words.get(home + BYTES - Long.BYTES);
     }
 
+    /** Returns a bit for each slot of a bucket that has the fingerprint, live or not. */
+    private int matches(long bucket, long fingerprint) {
+        int matches = 0;
+        for (int i = 1; i <= SLOTS; i++) {
+            if ((words.get(bucket + (long) i * Long.BYTES) & fingerprintMask) == fingerprint) {
+                matches |= 1 << i;
+            }
+        }
+        return matches;
+    }
+
+    private static long slotAt(long bucket, int slots) {
+        return bucket + (long) Integer.numberOfTrailingZeros(slots) * Long.BYTES;
+    }
+
+    /** The grants in a slot, if it is live and still has the fingerprint. */
+    private long grantsIn(long slot, long fingerprint, int oldest) {
+        return (slot & fingerprintMask) == fingerprint && isFree(slot, oldest) == 0 ? slot & countMask : 0;
+    }
+
     /** Returns the key's grants from an epoch on. */
     int count(long hash, int oldest) {
         long fingerprint = fingerprint(hash);
         long grants = 0;
         long bucket = home(hash);
-        for (int left = probes; left > 0; left--, bucket = next(bucket, hash)) {
-            for (int i = 1; i <= SLOTS; i++) {
-                long slot = words.get(bucket + (long) i * Long.BYTES);
-                if ((slot & fingerprintMask) == fingerprint && isFree(slot, oldest) == 0) {
-                    grants += slot & countMask;
-                }
+        for (int left = probes; ; bucket = next(bucket, hash)) {
+            for (int rest = matches(bucket, fingerprint); rest != 0; rest &= rest - 1) {
+                grants += grantsIn(words.get(slotAt(bucket, rest)), fingerprint, oldest);
             }
-            if (!leadsOn(bucket, hash, oldest)) {
-                break;
+            if (!leadsOn(bucket, hash, oldest) || --left == 0) {
+                return (int) Math.min(grants, Integer.MAX_VALUE);
             }
         }
-        return (int) Math.min(grants, Integer.MAX_VALUE);
     }
 
     /**
-     * Finds the slot for a new grant: the key's own of this epoch, or else the first free one.
+     * Finds the slot for a new grant: the key's own of this epoch, or else the first free one on its way.
      *
-     * @return its offset, or 0 if there is none, with {@link #KNOWN} and {@link #FAR} in the low bits
+     * @return a word for {@link #targetOf}, {@link #grantsOf} and {@link #FAR}
      */
     long search(long hash, int epoch, int oldest) {
         long fingerprint = fingerprint(hash);
-        long found = 0;
+        long grants = 0;
         long target = 0;
         long bucket = home(hash);
-        for (int passed = 0; passed < probes; passed++, bucket = next(bucket, hash)) {
-            int free = 0;
-            for (int i = 1; i <= SLOTS; i++) {
-                long slot = words.get(bucket + (long) i * Long.BYTES);
-                free |= isFree(slot, oldest) << i;
-                if ((slot & fingerprintMask) == fingerprint && isFree(slot, oldest) == 0) {
-                    found = KNOWN;
-                    target = takesMore(slot, fingerprint, epoch) ? bucket + (long) i * Long.BYTES : target;
-                }
+        for (int passed = 0; ; bucket = next(bucket, hash)) {
+            if (target == 0) {
+                target = freeSlot(bucket, oldest);
+                target += target == 0 || passed < FAR_BUCKETS ? 0 : FAR;
             }
-            if (target == 0 && free != 0) {
-                target = bucket
-                        + (long) Integer.numberOfTrailingZeros(free) * Long.BYTES
-                        + (passed < FAR_BUCKETS ? 0 : FAR);
+            for (int rest = matches(bucket, fingerprint); rest != 0; rest &= rest - 1) {
+                long slot = words.get(slotAt(bucket, rest));
+                grants += grantsIn(slot, fingerprint, oldest);
+                target = takesMore(slot, fingerprint, epoch) ? slotAt(bucket, rest) : target;
             }
-            if (target != 0 && !leadsOn(bucket, hash, oldest)) {
-                break;
+            if ((target != 0 && !leadsOn(bucket, hash, oldest)) || ++passed == probes) {
+                return Math.min(grants, MOST_GRANTS_FOUND) << TARGET_BITS | target;
             }
         }
-        return found | target;
     }
 
+    /**
+     * The short way for a key's first grant, which most calls take: its first bucket has no slot of the key, a free slot,
+     * and no live hint. Counting again is then only a check that the bucket's other words still have the same sum.
+     *
+     * @return the offset of the slot that took the grant, plus {@link #ALONE} if no other grant can have arrived. If
+     *     nothing was recorded, it is minus the grants in the first slot of the key, or 0
+     */
+    long claimAtHome(long hash, int epoch, int oldest) {
+        long fingerprint = fingerprint(hash);
+        long bucket = home(hash);
+        long hints = words.get(bucket);
+        long sum = hints;
+        int free = 0;
+        for (int i = 1; i <= SLOTS; i++) {
+            long slot = words.get(bucket + (long) i * Long.BYTES);
+            if ((slot & fingerprintMask) == fingerprint) {
+                return -grantsIn(slot, fingerprint, oldest);
+            }
+            sum += slot;
+            free = free << 1 | isFree(slot, oldest);
+        }
+        long target = bucket + BYTES - Long.BYTES - (long) Integer.numberOfTrailingZeros(free) * Long.BYTES;
+        if (free == 0 || isLive((int) (hints >>> hintShift(hash)), oldest)) {
+            return 0;
+        }
+        long seen = words.get(target);
+        long claimed = firstGrant(fingerprint, epoch);
+        if (!isOpen(seen, oldest) || !words.replace(target, seen, claimed)) {
+            return 0;
+        }
+        for (int i = 0; i <= SLOTS; i++) {
+            sum -= words.get(bucket + (long) i * Long.BYTES);
+        }
+        return sum == seen - claimed ? target + ALONE : target;
+    }
+
+    private static long firstGrant(long fingerprint, int epoch) {
+        return (long) epoch << PAYLOAD_BITS | fingerprint | 1;
+    }
+
+    /** Returns the bucket's last free slot, which {@link #claimAtHome} takes too, or 0 if there is none. */
+    private long freeSlot(long bucket, int oldest) {
+        long at = bucket + BYTES - Long.BYTES;
+        while (at != bucket && !isOpen(words.get(at), oldest)) {
+            at -= Long.BYTES;
+        }
+        return at == bucket ? 0 : at;
+    }
+
+    /** The key's grants that the search saw. */
+    static long grantsOf(long found) {
+        return found >>> TARGET_BITS;
+    }
+
+    /** The slot's offset, or 0 if there is none. */
     static long targetOf(long found) {
-        return found & -Long.BYTES;
+        return found & Bits.low(TARGET_BITS) & -Long.BYTES;
     }
 
     private boolean isOwn(long slot, long fingerprint, int epoch) {
@@ -180,7 +248,7 @@ final class Buckets {
         for (long bucket = home(hash); bucket != (target & -BYTES); bucket = next(bucket, hash)) {
             raiseHint(bucket, hintShift(hash), epoch, oldest);
         }
-        if (words.replace(target, seen, (long) epoch << PAYLOAD_BITS | fingerprint(hash) | 1)) {
+        if (words.replace(target, seen, firstGrant(fingerprint(hash), epoch))) {
             return true;
         }
         lowerHints(hash, target, epoch);
@@ -243,7 +311,8 @@ final class Buckets {
             int latest = Epochs.plus(oldest, -1);
             long bucket = home(hash);
             for (int left = probes; left > 0; left--, bucket = next(bucket, hash)) {
-                for (long at = bucket + Long.BYTES; at < bucket + BYTES; at += Long.BYTES) {
+                for (int rest = matches(bucket, fingerprint); rest != 0; rest &= rest - 1) {
+                    long at = slotAt(bucket, rest);
                     long slot = words.get(at);
                     if ((slot & fingerprintMask) == fingerprint
                             && Epochs.since(epochOf(slot), latest) > 0

@@ -51,6 +51,7 @@ final class GrantTable implements Grants {
     private final GrantLayout layout;
     private final Limit[] limits;
     private final int lowestLimit;
+    private final boolean hasOneLimitOffCalendar;
     private final long growthLimit;
     private final boolean eventTime;
     private final Stages stages;
@@ -66,6 +67,7 @@ final class GrantTable implements Grants {
         this.limits = Limit.of(request).toArray(Limit[]::new);
         this.lowestLimit =
                 Stream.of(limits).mapToInt(limit -> limit.grants).min().orElseThrow();
+        this.hasOneLimitOffCalendar = limits.length == 1 && !limits[0].followsCalendar();
         this.growthLimit = request.settings().number(WindowSettings.GROWTH_LIMIT);
         this.eventTime = request.settings().get(WindowSettings.CLOCK) != null;
         this.stages = new Stages(stored, layout);
@@ -100,14 +102,40 @@ final class GrantTable implements Grants {
     }
 
     @Override
+    public int tryGrant(long hash, int firstLimit, long moment) {
+        Stage stage = sized;
+        int epoch = Moment.epoch(moment);
+        if (stages.before(stage) != null || firstLimit == 0 || !isCurrent(stage, epoch)) {
+            return grantAnywhere(hash, firstLimit, moment);
+        }
+        long claimed = stage.buckets().claimAtHome(hash, epoch, timeline.oldestKept());
+        if (claimed <= 0) {
+            return -claimed >= firstLimit && keepsOnlyWhatCounts(moment) ? REFUSED : grantAnywhere(hash, firstLimit, moment);
+        }
+        timeline.countSlot(hash, epoch, 1);
+        if (isCurrent(stage, epoch) && ((claimed & Buckets.ALONE) != 0 || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
+            return GRANTED;
+        }
+        withdraw(stage, hash, Buckets.targetOf(claimed), epoch);
+        return grantAnywhere(hash, firstLimit, moment);
+    }
+
+    private boolean isCurrent(Stage stage, int epoch) {
+        return timeline.presentEpoch() == epoch && stages.isNewest(stage);
+    }
+
+    /** Whether the grants that have not been given up are those that count towards the only limit, give or take a step. */
+    private boolean keepsOnlyWhatCounts(long moment) {
+        return hasOneLimitOffCalendar && Moment.trust(moment) == Moment.TRUSTED;
+    }
+
     @SuppressWarnings("ReferenceEquality")
-    public int tryGrant(long hash, int firstLimit, long firstMoment) {
+    private int grantAnywhere(long hash, int firstLimit, long firstMoment) {
+        int lowest = Math.min(firstLimit, lowestLimit);
         long moment = firstMoment;
-        boolean desperate = false;
+        boolean needsEverySlot = false;
         while (true) {
-            if (timeline.presentEpoch() != Moment.epoch(moment)) {
-                moment = timeline.tick();
-            }
+            moment = timeline.presentEpoch() == Moment.epoch(moment) ? moment : timeline.tick();
             int epoch = Moment.epoch(moment);
             Stage stage = stages.newest();
             if (stage != sized) {
@@ -115,48 +143,41 @@ final class GrantTable implements Grants {
                 sized = stage;
             }
             Buckets buckets = stage.buckets();
-            int oldest = desperate ? timeline.oldestCounted(moment) : timeline.oldestSpared(moment);
+            int oldest = needsEverySlot ? timeline.oldestCounted(moment) : timeline.oldestSpared(moment);
             long found = buckets.search(hash, epoch, oldest);
             long target = Buckets.targetOf(found);
             // The slot is read before the count, so the compare-and-set fails if a racer has added to it since.
             long seen = buckets.words.getAcquire(target);
+            boolean open = buckets.isOpen(seen, oldest);
             // No grant that stands can still enter an older stage, so one count of those serves twice.
             long inOlderStages = count(stages.before(stage), hash, oldest);
-            boolean known = (found & Buckets.KNOWN) != 0;
-            if ((known || inOlderStages >= Math.min(firstLimit, lowestLimit))
-                    && !isWithinLimits(stage, hash, firstLimit, moment, 1)) {
+            boolean atLimit = Buckets.grantsOf(found) + inOlderStages >= lowest;
+            if ((atLimit && keepsOnlyWhatCounts(moment)) || ((atLimit || !open) && !isWithinLimits(stage, hash, firstLimit, moment, 1))) {
                 return REFUSED;
             }
-            if (target == 0 && !desperate) {
-                desperate = true;
-                continue;
-            }
-            if ((target == 0 || (found & Buckets.FAR) != 0) && growsByItself(stage, oldest, target == 0)) {
-                continue;
-            }
-            if (target == 0) {
-                if (timeline.presentEpoch() == epoch && stages.isNewest(stage)) {
+            if (target == 0 && !needsEverySlot) {
+                needsEverySlot = true;
+            } else if ((target == 0 || (found & Buckets.FAR) != 0) && growsByItself(stage, oldest, target == 0)) {
+                needsEverySlot = false;
+            } else if (target == 0) {
+                if (isCurrent(stage, epoch)) {
                     return NO_ROOM;
                 }
-                continue;
-            }
-            if (buckets.isOpen(seen, oldest)) {
-                if (!buckets.claim(hash, target, seen, epoch, oldest)) {
-                    continue;
+            } else if (open ? buckets.claim(hash, target, seen, epoch, oldest) : buckets.addToOwn(hash, target, seen, epoch)) {
+                timeline.countSlot(hash, epoch, open ? 1 : 0);
+                if (isCurrent(stage, epoch)
+                        && (inOlderStages + buckets.count(hash, oldest) <= lowest || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
+                    return GRANTED;
                 }
-                timeline.countSlot(hash, epoch, 1);
-            } else if (!known || !buckets.addToOwn(hash, target, seen, epoch)) {
-                continue;
+                withdraw(stage, hash, target, epoch);
             }
-            if (timeline.presentEpoch() == epoch
-                    && stages.isNewest(stage)
-                    && (inOlderStages + buckets.count(hash, oldest) <= Math.min(firstLimit, lowestLimit)
-                            || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
-                return GRANTED;
-            }
-            if (!buckets.take(hash, target, epoch, timeline)) {
-                takeLatest(stage, hash, timeline.oldestKept(), epoch);
-            }
+        }
+    }
+
+    /** If a release has taken the passing grant, the next latest goes in its place. A later epoch's is never touched. */
+    private void withdraw(Stage stage, long hash, long target, int epoch) {
+        if (!stage.buckets().take(hash, target, epoch, timeline)) {
+            takeLatest(stage, hash, timeline.oldestKept(), epoch);
         }
     }
 

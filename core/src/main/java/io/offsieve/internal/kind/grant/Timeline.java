@@ -340,7 +340,7 @@ final class Timeline {
     /** Notes that a slot was taken or emptied. Only a sample is written, so that writers seldom share the line. */
     void countSlot(long hash, int epoch, int delta) {
         long weight = sampling;
-        if (((((hash + epoch) * Mix.GOLDEN) >>> 24) & (weight - 1)) == 0 && ringEpochs > 0) {
+        if (((((hash + epoch) * Mix.GOLDEN) >>> 24) & (weight - 1)) == 0 && ringEpochs > 0 && delta != 0) {
             countSample(epoch, delta * weight);
         }
     }
