@@ -17,6 +17,11 @@ import io.offsieve.cli.command.Subcommand;
 import io.offsieve.cli.command.VerifyCommand;
 import io.offsieve.cli.demo.DemoCommand;
 import io.offsieve.cli.output.Terminal;
+import io.offsieve.cli.upkeep.BackupCommand;
+import io.offsieve.cli.upkeep.CheckCommand;
+import io.offsieve.cli.upkeep.ClearCommand;
+import io.offsieve.cli.upkeep.ResizeCommand;
+import io.offsieve.cli.upkeep.RestoreCommand;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -38,7 +43,7 @@ import picocli.CommandLine.Command;
             "  offsieve add seen.osv urls.txt",
             "  offsieve query seen.osv --invert new-urls.txt",
             "",
-            "Exit status: 0 on success, 1 when query selects no row, 2 on any error."
+            "Exit status: 0 on success, 1 when query selects no row or check finds too high a load, 2 on any error."
         })
 public final class Main implements Subcommand.Parent {
     static final int FAILURE = 2;
@@ -59,6 +64,11 @@ public final class Main implements Subcommand.Parent {
         COMMANDS.put("verify", VerifyCommand.class);
         COMMANDS.put("seal", SealCommand.class);
         COMMANDS.put("merge", MergeCommand.class);
+        COMMANDS.put("check", CheckCommand.class);
+        COMMANDS.put("resize", ResizeCommand.class);
+        COMMANDS.put("clear", ClearCommand.class);
+        COMMANDS.put("backup", BackupCommand.class);
+        COMMANDS.put("restore", RestoreCommand.class);
     }
 
     private final Terminal terminal;

@@ -14,14 +14,18 @@ import io.offsieve.SizedSpec;
 import io.offsieve.internal.kind.bloom.ShardedTable;
 import io.offsieve.internal.kind.counting.CountingKind;
 import io.offsieve.internal.kind.quotient.QuotientKind;
+import io.offsieve.internal.memory.Access;
+import io.offsieve.internal.memory.Region;
 import io.offsieve.internal.registry.Kinds;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import io.offsieve.offheap.internal.Backend;
 import io.offsieve.offheap.internal.publish.Publisher;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -234,10 +238,22 @@ public final class Filters {
      *
      * @param filter the filter, open in any mode
      * @param backup the file to make or replace
-     * @throws FilterFileException if the file cannot be written, or is a filter that is open for writing
+     * @throws FilterFileException if the file cannot be written, or exists and is not a sealed filter
      */
     public static void backUp(MembershipFilter filter, Path backup) {
+        if (Files.exists(backup) && !isSealed(backup)) {
+            throw new FilterFileException(backup + " exists and is not a backup, so it was left as it is");
+        }
         OffHeap.publish(backup, filter);
+    }
+
+    /** Reads the header alone, so that a backup with a damaged body can still be replaced. */
+    private static boolean isSealed(Path path) {
+        try (Region region = Backend.of(OffHeap.file(path)).open(Access.READ_ONLY)) {
+            return Kinds.readHeader(region).sealed();
+        } catch (FilterFileException notAFilter) {
+            return false;
+        }
     }
 
     /**

@@ -9,14 +9,19 @@ import io.offsieve.cli.input.Keying;
 import io.offsieve.cli.option.Amounts;
 import io.offsieve.cli.option.RecipeOptions;
 import io.offsieve.cli.option.SizeOptions;
+import io.offsieve.cli.option.WindowOptions;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.nio.file.Files;
-import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         description =
@@ -26,27 +31,67 @@ import picocli.CommandLine.Option;
             "  tail -f orders.log | offsieve dedupe ids.osv --keys 30M --fpp 1e-9 --window 5m"
         })
 public final class DedupeCommand extends InputCommand {
-    @Mixin
-    SizeOptions size;
-
     @Option(
-            names = "--window",
-            paramLabel = "TIME",
-            converter = Amounts.Window.class,
-            description = "Forget lines after this long, such as 30s or 5m; --keys is then per window.")
+            names = "--keys",
+            paramLabel = "N",
+            converter = Amounts.Count.class,
+            description = SizeOptions.KEYS_HELP + " An existing file needs no sizes.")
     @Nullable
-    Duration window;
+    Long capacity;
 
-    @Mixin
+    @Option(names = "--fpp", paramLabel = "P", converter = Amounts.Rate.class, description = SizeOptions.RATE_HELP)
+    @Nullable
+    Double rate;
+
+    @Mixin(name = "window")
+    WindowOptions window;
+
+    @Mixin(name = "recipe")
     RecipeOptions recipe;
+
+    @Spec
+    CommandSpec command;
+
+    private Deduplicator open() {
+        if (capacity == null || rate == null) {
+            requireNoDescription();
+            return openFor("dedupe with", Deduplicator.class);
+        }
+        DedupeSpec sized = window.applyTo(DedupeSpec.of(capacity, rate));
+        if (!Files.exists(file)) {
+            DedupeSpec spec = recipe.applyTo(sized, input);
+return Shutdown.closes(Filters.openOrCreate(spec, OffHeap.file(file)));
+        }
+        // The sizes are checked by a reader, since a writer with a spec would need the clock of a file on event time.
+        DedupeSpec expected = recipe.describe(sized, input.column());
+Filters.openReadOnly(expected, OffHeap.file(file))
+                .close();
+        return openFor("dedupe with", Deduplicator.class);
+    }
+
+    private void requireNoDescription() {
+        if (capacity != null || rate != null) {
+            throw new IllegalArgumentException("--keys and --fpp go together");
+        }
+        if (!Files.exists(file)) {
+            throw new IllegalArgumentException(file + " does not exist; give --keys and --fpp to make it");
+        }
+        for (String mixin : List.of("window", "recipe")) {
+            for (OptionSpec option :
+                    Objects.requireNonNull(command.mixins().get(mixin)).options()) {
+                if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+                    throw new IllegalArgumentException(option.longestName()
+                            + " describes the filter, so it goes with --keys and --fpp; without them, " + file
+                            + " is used as it is");
+                }
+            }
+        }
+    }
 
     @Override
     public Integer call() {
         KeyInput keys = keys().printingRows(true);
-        DedupeSpec sized = DedupeSpec.of(size.keys, size.rate);
-        DedupeSpec spec = Files.exists(file) ? recipe.describe(sized, input.column()) : recipe.applyTo(sized, input);
-        try (Deduplicator seen = Shutdown.closes(
-                Filters.openOrCreate(window == null ? spec : spec.withWindow(window), OffHeap.file(file)))) {
+        try (Deduplicator seen = open()) {
             report(keys.read(Keying.ofList(seen.info()), batch -> {
                 try {
                     print(batch, seen.addAllIfAbsent(batch.keys(), 0, batch.count(), batch.hits()));

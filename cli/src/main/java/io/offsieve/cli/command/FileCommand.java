@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
 /** A command whose first argument is a filter file. */
-abstract class FileCommand extends Subcommand {
+public abstract class FileCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "FILE", description = "The filter file.")
-    Path file;
+    protected Path file;
 
     /** Opens the file for writing, if it is of a kind that can do what the command asks. */
-    final <F extends MembershipFilter> F openFor(String verb, Class<F> type) {
+    protected final <F extends MembershipFilter> F openFor(String verb, Class<F> type) {
         try {
             return Shutdown.closes(Filters.open(type, OffHeap.file(file)));
         } catch (IllegalArgumentException | FilterFileException e) {
@@ -23,7 +23,10 @@ abstract class FileCommand extends Subcommand {
                 if (info.sealed() || !type.isInstance(filter)) {
                     throw new IllegalArgumentException(
                             "cannot " + verb + " " + file + ": it is a " + (info.sealed() ? "sealed " : "")
-                                    + info.kind() + " filter",
+                                    + info.kind() + " filter"
+                                    + (info.sealed() && type.isInstance(filter)
+                                            ? "; 'offsieve restore' makes a writable copy"
+                                            : ""),
                             e);
                 }
             }

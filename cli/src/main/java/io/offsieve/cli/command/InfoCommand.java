@@ -1,11 +1,13 @@
 package io.offsieve.cli.command;
 
+import io.offsieve.FilterClock;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
 import io.offsieve.FrequencyCap;
 import io.offsieve.LearnedFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.ScalableBloomFilter;
+import io.offsieve.WindowedFilter;
 import io.offsieve.cli.output.Json;
 import io.offsieve.cli.output.Progress;
 import io.offsieve.cli.output.Units;
@@ -13,6 +15,7 @@ import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -45,12 +48,18 @@ public final class InfoCommand extends FileCommand {
             if (!info.window().isZero()) {
                 show("windowMillis", "window", info.window().toMillis(), millis -> Units.count(millis) + " ms");
             }
+            if (filter instanceof WindowedFilter windowed && !info.window().isZero()) {
+                FilterClock clock = windowed.clock();
+                show("clock", "clock", clock.source().name().toLowerCase(Locale.ROOT), Object::toString);
+                show("clockTime", "latest time", clock.latest().toString(), Object::toString);
+            }
             if (filter instanceof FrequencyCap cap) {
                 show("maxLimit", "highest limit", cap.maxLimit(), Object::toString);
             }
             if (filter instanceof ScalableBloomFilter scalable) {
                 show("stages", "stages", scalable.stages(), Object::toString);
             }
+            show("utilisation", "utilisation", stats.utilisation(), Units::share);
             show("fill", "fill", stats.fill(), Units::rate);
             show("estimatedKeys", "estimated keys", stats.estimatedKeys(), Units::count);
             show("currentFpp", "present rate", stats.falsePositiveRate(), Units::rate);

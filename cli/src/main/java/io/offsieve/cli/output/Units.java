@@ -12,6 +12,11 @@ public final class Units {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
+    /** A share as a percentage, to one decimal where that is not zero. */
+    public static String share(double share) {
+        return String.format(Locale.ROOT, "%.1f", 100 * share).replace(".0", "") + "%";
+    }
+
     public static String bytes(long bytes) {
         int step = Math.min(4, (Long.toString(bytes).length() - 1) / 3);
         return step == 0

@@ -31,11 +31,11 @@ final class Buckets {
     /** In the result of {@link #search}: the way to the target passes so many buckets that the table may be nearly full. */
     static final long FAR = 1;
 
-/** In the result of {@link #claimAtHome}: the grant is the only one of its key. */
+    /** In the result of {@link #claimAtHome}: the grant is the only one of its key. */
     static final long ALONE = 1;
 
     private static final int TARGET_BITS = Long.numberOfTrailingZeros(Limits.MAX_BYTES);
-private static final long MOST_GRANTS_FOUND = Bits.low(Long.SIZE - TARGET_BITS);
+    private static final long MOST_GRANTS_FOUND = Bits.low(Long.SIZE - TARGET_BITS);
 
     private static final long PAYLOAD = Bits.low(PAYLOAD_BITS);
     private static final int HINT_COUNT_BITS = Integer.SIZE - Epochs.BITS;

@@ -110,10 +110,13 @@ final class GrantTable implements Grants {
         }
         long claimed = stage.buckets().claimAtHome(hash, epoch, timeline.oldestKept());
         if (claimed <= 0) {
-            return -claimed >= firstLimit && keepsOnlyWhatCounts(moment) ? REFUSED : grantAnywhere(hash, firstLimit, moment);
+            return -claimed >= firstLimit && keepsOnlyWhatCounts(moment)
+                    ? REFUSED
+                    : grantAnywhere(hash, firstLimit, moment);
         }
         timeline.countSlot(hash, epoch, 1);
-        if (isCurrent(stage, epoch) && ((claimed & Buckets.ALONE) != 0 || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
+        if (isCurrent(stage, epoch)
+                && ((claimed & Buckets.ALONE) != 0 || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
             return GRANTED;
         }
         withdraw(stage, hash, Buckets.targetOf(claimed), epoch);
@@ -152,7 +155,8 @@ final class GrantTable implements Grants {
             // No grant that stands can still enter an older stage, so one count of those serves twice.
             long inOlderStages = count(stages.before(stage), hash, oldest);
             boolean atLimit = Buckets.grantsOf(found) + inOlderStages >= lowest;
-            if ((atLimit && keepsOnlyWhatCounts(moment)) || ((atLimit || !open) && !isWithinLimits(stage, hash, firstLimit, moment, 1))) {
+            if ((atLimit && keepsOnlyWhatCounts(moment))
+                    || ((atLimit || !open) && !isWithinLimits(stage, hash, firstLimit, moment, 1))) {
                 return REFUSED;
             }
             if (target == 0 && !needsEverySlot) {
@@ -163,10 +167,13 @@ final class GrantTable implements Grants {
                 if (isCurrent(stage, epoch)) {
                     return NO_ROOM;
                 }
-            } else if (open ? buckets.claim(hash, target, seen, epoch, oldest) : buckets.addToOwn(hash, target, seen, epoch)) {
+            } else if (open
+                    ? buckets.claim(hash, target, seen, epoch, oldest)
+                    : buckets.addToOwn(hash, target, seen, epoch)) {
                 timeline.countSlot(hash, epoch, open ? 1 : 0);
                 if (isCurrent(stage, epoch)
-                        && (inOlderStages + buckets.count(hash, oldest) <= lowest || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
+                        && (inOlderStages + buckets.count(hash, oldest) <= lowest
+                                || isWithinLimits(stage, hash, firstLimit, moment, 0))) {
                     return GRANTED;
                 }
                 withdraw(stage, hash, target, epoch);
