@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.offsieve.BuildSpec;
+import io.offsieve.Deduplicator;
 import io.offsieve.FilterStats;
+import io.offsieve.FrequencyCap;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyedDigest;
 import io.offsieve.Keys;
@@ -397,6 +399,16 @@ class ContractTest {
                 removable.addAll(keys, 0, KEYS);
                 removable.removeAll(keys, 0, KEYS);
                 removable.removeAll(TEXTS, 0, TEXTS.length);
+            }
+            if (filter instanceof Deduplicator seen) {
+                seen.release(keys[0]);
+                seen.addAllIfAbsent(keys, 0, KEYS, hits);
+                seen.addAllIfAbsent(TEXTS, 0, TEXTS.length, hits);
+            }
+            if (filter instanceof FrequencyCap cap) {
+                cap.refund(keys[0]);
+                cap.tryIncrementAll(keys, 0, KEYS, hits);
+                cap.selectAllowed(TEXTS, 0, TEXTS.length, hits);
             }
         }
     }

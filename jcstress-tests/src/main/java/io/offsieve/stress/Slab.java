@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 public final class Slab<F extends MembershipFilter> {
     // More than the states that jcstress keeps alive at once.
     private static final int FILTERS = 1 << 14;
-    private static final int ROOM_TO_GROW = 2048;
+    private static final int ROOM_TO_GROW = 1024;
 
     private final SizedSpec<?, F> spec;
     private final MemorySegment prepared;
@@ -42,7 +42,7 @@ public final class Slab<F extends MembershipFilter> {
     /** Takes a geometry in place of the planned one. */
     public Slab(SizedSpec<?, F> spec, Geometry geometry, Consumer<F> prepare) {
         Header header = Header.of(Specs.request(spec), geometry);
-        long bytes = Math.max(Limits.wholeLines(header.totalBytes()), geometry.grows() ? ROOM_TO_GROW : 0);
+        long bytes = Limits.wholeLines(header.totalBytes()) + (geometry.grows() ? ROOM_TO_GROW : 0);
         this.spec = spec;
         this.prepared = Arena.ofAuto().allocate(bytes, Limits.LINE);
         this.block = Arena.ofAuto().allocate(FILTERS * bytes, Limits.LINE);

@@ -60,12 +60,11 @@ public final class DedupeCommand extends InputCommand {
         DedupeSpec sized = window.applyTo(DedupeSpec.of(capacity, rate));
         if (!Files.exists(file)) {
             DedupeSpec spec = recipe.applyTo(sized, input);
-return Shutdown.closes(Filters.openOrCreate(spec, OffHeap.file(file)));
+            return Shutdown.closes(Filters.openOrCreate(spec, OffHeap.file(file)));
         }
         // The sizes are checked by a reader, since a writer with a spec would need the clock of a file on event time.
         DedupeSpec expected = recipe.describe(sized, input.column());
-Filters.openReadOnly(expected, OffHeap.file(file))
-                .close();
+        Filters.openReadOnly(expected, OffHeap.file(file)).close();
         return openFor("dedupe with", Deduplicator.class);
     }
 

@@ -106,11 +106,11 @@ class ClockTest {
     @Test
     void ofTwoClocksThatTakeTurnsTheFasterOneWins() {
         winners(-10, 0);
-        for (long id = 0; id < IDS; id++) {
+        for (long id = 0; id < 3 * IDS; id++) {
             now.set(START + 30 * id + id % 2 * HOUR);
             assertThat(seen.addIfAbsent(id)).isTrue();
         }
-        assertThat(winners(10, IDS)).isZero();
+        assertThat(winners(2 * IDS + 10, 3 * IDS)).isZero();
     }
 
     @Test

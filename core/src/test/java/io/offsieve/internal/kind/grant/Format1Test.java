@@ -11,7 +11,7 @@ import io.offsieve.FrequencyCap;
 import io.offsieve.testing.Golden;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Scheduler;
-import io.offsieve.testing.SteppingLoader;
+import io.offsieve.testing.Stepping;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The golden files of format 1, made writable. They hold the texts key-0 to key-299. */
 class Format1Test {
@@ -67,19 +68,15 @@ class Format1Test {
     }
 
     @Test
-    void noWindowIsSlowWhenTheHintsWrap() throws ReflectiveOperationException {
-        SteppingLoader.call(Format1Test.class, "passWindows");
-    }
-
-    static void passWindows() throws IOException {
-        Format1Test test = new Format1Test();
-        Deduplicator seen = test.dedupe();
+    @ExtendWith(Stepping.class)
+    void noWindowIsSlowWhenTheHintsWrap() throws IOException {
+        Deduplicator seen = dedupe();
         for (long window = 0; window < 2200; window++) {
             long first = 64 * window;
-            test.now.addAndGet(window == 0 ? 2 * WINDOW.toMillis() : 0);
+            now.addAndGet(window == 0 ? 2 * WINDOW.toMillis() : 0);
             int accesses = Scheduler.countSteps(() -> {
                 for (long id = first; id < first + 64; id++) {
-                    test.now.addAndGet(WINDOW.toMillis() / 64);
+                    now.addAndGet(WINDOW.toMillis() / 64);
                     seen.addIfAbsent(id);
                 }
             });
@@ -88,17 +85,19 @@ class Format1Test {
     }
 
     @Test
-    void racersHaveOneWinner() {
-        SteppingLoader.callWithSeeds(Format1Test.class, "raceAcrossAnExpiry", 2000);
+    @ExtendWith(Stepping.class)
+    void racersHaveOneWinner() throws IOException {
+        byte[] golden = Golden.file(1, "dedupe");
+        Scheduler.forEachSeed(2000, seed -> raceAcrossAnExpiry(golden, seed));
     }
 
-    static void raceAcrossAnExpiry(long seed) throws IOException {
+    private static void raceAcrossAnExpiry(byte[] golden, long seed) {
         ThreadLocal<Long> ownTime = ThreadLocal.withInitial(() -> 0L);
         Deduplicator seen = InMemory.restore(
                 DedupeSpec.of(300, 1e-9)
                         .withWindow(WINDOW)
                         .withClock(() -> Instant.ofEpochMilli(1_800_000_000_000L + ownTime.get())),
-                Golden.file(1, "dedupe"));
+                golden);
         AtomicInteger wins = new AtomicInteger();
         Scheduler.interleave(
                 seed,

@@ -9,7 +9,7 @@ import io.offsieve.FrequencyCap;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Scheduler;
-import io.offsieve.testing.SteppingLoader;
+import io.offsieve.testing.Stepping;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,10 +22,11 @@ import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(Stepping.class)
 @Timeout(200)
 class GrantInterleavingTest {
     private static final ThreadLocal<Long> NOW = new ThreadLocal<>();
@@ -79,129 +80,159 @@ class GrantInterleavingTest {
         return grants.get();
     }
 
-    static void oneWinnerWhileOtherKeysExpireAndAreReleased(long seed) {
-        Deduplicator seen = InMemory.create(DEDUPE);
-        long[] others = crowd(seed, seen::addIfAbsent);
-        assertThat(grantsAmongThree(
-                        seed,
-                        1,
-                        seen::addIfAbsent,
-                        () -> LongStream.of(others).limit(4).forEach(seen::release)))
-                .isOne();
-        assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
-    }
-
-    static void oneWinnerWhileTheFilterGrows(long seed) {
-        MemorySegment memory = InMemory.allocate(1 << 13);
-        Deduplicator seen = InMemory.create(DEDUPE, memory);
-        crowd(seed, seen::addIfAbsent);
-        // Each actor has a handle of its own, as a process would.
-        Iterator<Deduplicator> handles = Stream.generate(() -> InMemory.open(DEDUPE, memory, Access.SHARED))
-                .limit(3)
-                .toList()
-                .iterator();
-        LongPredicate ask = key -> {
-            Deduplicator own = handles.next();
-            own.growTo(key % 2 == 0 ? 9 : 1);
-            return own.addIfAbsent(key);
-        };
-        assertThat(grantsAmongThree(seed, 1, ask, () -> seen.growTo(10))).isOne();
-        assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
-    }
-
-    static void aReleasedKeyHasOneWinnerAgain(long seed) {
-        Deduplicator seen = InMemory.create(DEDUPE);
-        long[] others = crowd(seed, seen::addIfAbsent);
-        AtomicInteger released = new AtomicInteger();
-        LongPredicate winAndRelease = key -> {
-            boolean won = seen.addIfAbsent(key);
-            if (won && released.compareAndSet(0, 1)) {
-                assertThat(seen.release(key)).isTrue();
-            }
-            return won;
-        };
-        int wins = grantsAmongThree(
-                seed, 2, winAndRelease, () -> LongStream.of(others).limit(4).forEach(seen::release));
-        assertThat(wins + (seen.addIfAbsent(seed) ? 1 : 0)).isEqualTo(2);
-    }
-
-    static void aClearLetsOneMoreWinAtMost(long seed) {
-        Deduplicator seen = InMemory.create(DEDUPE);
-        long[] others = crowd(seed, seen::addIfAbsent);
-        AtomicBoolean wonAfterwards = new AtomicBoolean();
-        int wins = grantsAmongThree(seed, 1, seen::addIfAbsent, () -> {
-            seen.clear();
-            wonAfterwards.set(seen.addIfAbsent(seed));
+    @Test
+    void oneWinnerWhileOtherKeysExpireAndAreReleased() {
+        Scheduler.forEachSeed(3000, seed -> {
+            Deduplicator seen = InMemory.create(DEDUPE);
+            long[] others = crowd(seed, seen::addIfAbsent);
+            assertThat(grantsAmongThree(
+                            seed,
+                            1,
+                            seen::addIfAbsent,
+                            () -> LongStream.of(others).limit(4).forEach(seen::release)))
+                    .isOne();
+            assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
         });
-        assertThat(wins + (wonAfterwards.get() ? 1 : 0)).isBetween(1, 2);
-        assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
-        assertThat(LongStream.of(others).skip(1).noneMatch(seen::mightContain)).isTrue();
     }
 
-    static void bothLimitsHoldBesideRefunds(long seed) {
-        FrequencyCap cap = InMemory.create(CAP);
-        long[] others = crowd(seed, cap::tryIncrement);
-        NOW.set(8L);
-        cap.tryIncrement(seed);
-        int grants = grantsAmongThree(seed, 2, cap::tryIncrement, () -> {
-            assertThat(cap.refund(others[20]) && cap.refund(seed) && cap.refund(others[30]))
+    @Test
+    void oneWinnerWhileTheFilterGrows() {
+        Scheduler.forEachSeed(1500, seed -> {
+            MemorySegment memory = InMemory.allocate(1 << 13);
+            Deduplicator seen = InMemory.create(DEDUPE, memory);
+            crowd(seed, seen::addIfAbsent);
+            // Each actor has a handle of its own, as a process would.
+            Iterator<Deduplicator> handles = Stream.generate(() -> InMemory.open(DEDUPE, memory, Access.SHARED))
+                    .limit(3)
+                    .toList()
+                    .iterator();
+            LongPredicate ask = key -> {
+                Deduplicator own = handles.next();
+                own.growTo(key % 2 == 0 ? 9 : 1);
+                return own.addIfAbsent(key);
+            };
+            assertThat(grantsAmongThree(seed, 1, ask, () -> seen.growTo(10))).isOne();
+            assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
+        });
+    }
+
+    @Test
+    void aReleasedKeyHasOneWinnerAgain() {
+        Scheduler.forEachSeed(3000, seed -> {
+            Deduplicator seen = InMemory.create(DEDUPE);
+            long[] others = crowd(seed, seen::addIfAbsent);
+            AtomicInteger released = new AtomicInteger();
+            LongPredicate winAndRelease = key -> {
+                boolean won = seen.addIfAbsent(key);
+                if (won && released.compareAndSet(0, 1)) {
+                    assertThat(seen.release(key)).isTrue();
+                }
+                return won;
+            };
+            int wins = grantsAmongThree(
+                    seed, 2, winAndRelease, () -> LongStream.of(others).limit(4).forEach(seen::release));
+            assertThat(wins + (seen.addIfAbsent(seed) ? 1 : 0)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aClearLetsOneMoreWinAtMost() {
+        Scheduler.forEachSeed(1500, seed -> {
+            Deduplicator seen = InMemory.create(DEDUPE);
+            long[] others = crowd(seed, seen::addIfAbsent);
+            AtomicBoolean wonAfterwards = new AtomicBoolean();
+            int wins = grantsAmongThree(seed, 1, seen::addIfAbsent, () -> {
+                seen.clear();
+                wonAfterwards.set(seen.addIfAbsent(seed));
+            });
+            assertThat(wins + (wonAfterwards.get() ? 1 : 0)).isBetween(1, 2);
+            assertThat(seen.release(seed) && !seen.mightContain(seed)).isTrue();
+            assertThat(LongStream.of(others).skip(1).noneMatch(seen::mightContain))
                     .isTrue();
         });
-        assertThat(cap.count(seed)).isEqualTo(grants).isBetween(1, 2);
-        assertThat(cap.tryIncrement(seed)).isEqualTo(grants == 1);
     }
 
-    static void aWrongReadingMisleadsNoOtherCaller(long seed) {
-        Deduplicator seen =
-                InMemory.create(DedupeSpec.of(200, 1e-6).withWindow(WINDOW).withClock(CLOCK));
-        long[] others = crowd(seed, seen::addIfAbsent);
-        Runnable repeat = at(
-                8,
-                () -> assertThat(LongStream.of(others).limit(3).noneMatch(seen::addIfAbsent))
-                        .isTrue());
-        Scheduler.interleave(seed, repeat, repeat, at(1_000_000, () -> seen.addIfAbsent(seed)));
-        NOW.set(8L);
-        assertThat(LongStream.of(others).noneMatch(seen::addIfAbsent)).isTrue();
+    @Test
+    void bothLimitsHoldBesideRefunds() {
+        Scheduler.forEachSeed(3000, seed -> {
+            FrequencyCap cap = InMemory.create(CAP);
+            long[] others = crowd(seed, cap::tryIncrement);
+            NOW.set(8L);
+            cap.tryIncrement(seed);
+            int grants = grantsAmongThree(seed, 2, cap::tryIncrement, () -> {
+                assertThat(cap.refund(others[20]) && cap.refund(seed) && cap.refund(others[30]))
+                        .isTrue();
+            });
+            assertThat(cap.count(seed)).isEqualTo(grants).isBetween(1, 2);
+            assertThat(cap.tryIncrement(seed)).isEqualTo(grants == 1);
+        });
+    }
+
+    /** The refund begins a new epoch, so a call that is stalled across it must withdraw its grant and start over. */
+    @Test
+    void aRefundMayTakeAGrantThatIsAboutToBeWithdrawn() {
+        Scheduler.forEachSeed(4, seed -> {
+            Scheduler.forEachStep(step -> {
+                FrequencyCap cap = InMemory.create(CAP);
+                NOW.set(0L);
+                cap.tryIncrement(seed);
+                NOW.set(1L);
+                AtomicBoolean granted = new AtomicBoolean();
+                boolean stalled = Scheduler.interrupt(step, () -> granted.set(cap.tryIncrement(seed)), () -> {
+                    NOW.set(2L);
+                    assertThat(cap.refund(seed)).isTrue();
+                });
+                assertThat(granted).isTrue();
+                assertThat(cap.count(seed)).isEqualTo(stalled ? 1 : 2);
+                return stalled;
+            });
+        });
+    }
+
+    @Test
+    void aWrongReadingMisleadsNoOtherCaller() {
+        Scheduler.forEachSeed(1000, seed -> {
+            Deduplicator seen =
+                    InMemory.create(DedupeSpec.of(200, 1e-6).withWindow(WINDOW).withClock(CLOCK));
+            long[] others = crowd(seed, seen::addIfAbsent);
+            Runnable repeat = at(
+                    8,
+                    () -> assertThat(LongStream.of(others).limit(3).noneMatch(seen::addIfAbsent))
+                            .isTrue());
+            Scheduler.interleave(seed, repeat, repeat, at(1_000_000, () -> seen.addIfAbsent(seed)));
+            NOW.set(8L);
+            assertThat(LongStream.of(others).noneMatch(seen::addIfAbsent)).isTrue();
+        });
     }
 
     /** A call that is stalled looks to the others as one that was killed. It may then go on, and must still harm none. */
-    static void aCallThatStallsAtAnyStepHarmsNoOtherKey(long seed) {
-        Scheduler.forEachStep(step -> {
-            MemorySegment memory = InMemory.allocate(1 << 13);
-            Deduplicator victim = InMemory.create(DEDUPE, memory);
-            Deduplicator seen = InMemory.open(DEDUPE, memory, Access.SHARED);
-            long[] others = crowd(seed, seen::addIfAbsent);
-            Runnable[] calls = {
-                () -> victim.addIfAbsent(seed), () -> victim.release(others[37]), () -> victim.growTo(10)
-            };
-            Runnable noneWinsAgain = () -> assertThat(
-                            LongStream.concat(LongStream.of(others).skip(13).limit(24), LongStream.range(-4, 0))
-                                    .noneMatch(seen::addIfAbsent))
-                    .isTrue();
-            NOW.set(9L);
-            boolean stalled = Scheduler.interrupt(step, calls[(int) (seed % 3)], () -> {
-                seen.growTo(seed % 2 == 0 ? 9 : 1);
-                assertThat(LongStream.range(-4, 0).allMatch(seen::addIfAbsent)).isTrue();
-                noneWinsAgain.run();
+    @Test
+    void aCallThatStallsAtAnyStepHarmsNoOtherKey() {
+        Scheduler.forEachSeed(24, seed -> {
+            Scheduler.forEachStep(step -> {
+                MemorySegment memory = InMemory.allocate(1 << 13);
+                Deduplicator victim = InMemory.create(DEDUPE, memory);
+                Deduplicator seen = InMemory.open(DEDUPE, memory, Access.SHARED);
+                long[] others = crowd(seed, seen::addIfAbsent);
+                Runnable[] calls = {
+                    () -> victim.addIfAbsent(seed), () -> victim.release(others[37]), () -> victim.growTo(10)
+                };
+                Runnable noneWinsAgain = () -> assertThat(
+                                LongStream.concat(LongStream.of(others).skip(13).limit(24), LongStream.range(-4, 0))
+                                        .noneMatch(seen::addIfAbsent))
+                        .isTrue();
+                NOW.set(9L);
+                boolean stalled = Scheduler.interrupt(step, calls[(int) (seed % 3)], () -> {
+                    seen.growTo(seed % 2 == 0 ? 9 : 1);
+                    assertThat(LongStream.range(-4, 0).allMatch(seen::addIfAbsent))
+                            .isTrue();
+                    noneWinsAgain.run();
+                });
+                if (stalled) {
+                    noneWinsAgain.run();
+                }
+                return stalled;
             });
-            if (stalled) {
-                noneWinsAgain.run();
-            }
-            return stalled;
         });
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "oneWinnerWhileOtherKeysExpireAndAreReleased,3000",
-        "oneWinnerWhileTheFilterGrows,1500",
-        "aReleasedKeyHasOneWinnerAgain,3000",
-        "aClearLetsOneMoreWinAtMost,1500",
-        "bothLimitsHoldBesideRefunds,3000",
-        "aWrongReadingMisleadsNoOtherCaller,1000",
-        "aCallThatStallsAtAnyStepHarmsNoOtherKey,24"
-    })
-    void holdsInEverySchedule(String scenario, int seeds) {
-        SteppingLoader.callWithSeeds(GrantInterleavingTest.class, scenario, seeds);
     }
 }

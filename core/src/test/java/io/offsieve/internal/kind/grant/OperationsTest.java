@@ -15,7 +15,7 @@ import io.offsieve.internal.registry.Specs;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Scheduler;
-import io.offsieve.testing.SteppingLoader;
+import io.offsieve.testing.Stepping;
 import io.offsieve.testing.Subject;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,13 +87,10 @@ class OperationsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void releasedIdsWinAgainAndNeitherRoomNorSpeedWearsOut(boolean windowed) throws ReflectiveOperationException {
-        SteppingLoader.call(OperationsTest.class, "churnByReleasing", windowed);
-    }
-
-    static void churnByReleasing(boolean windowed) {
+    @ExtendWith(Stepping.class)
+    void releasedIdsWinAgainAndNeitherRoomNorSpeedWearsOut(boolean windowed) {
         int ids = 2000;
-        Deduplicator seen = InMemory.create(new OperationsTest().dedupe(ids, windowed));
+        Deduplicator seen = InMemory.create(dedupe(ids, windowed));
         winners(seen, 0, ids);
         int[] accesses = IntStream.range(0, 300)
                 .map(turnover -> Scheduler.countSteps(() -> {

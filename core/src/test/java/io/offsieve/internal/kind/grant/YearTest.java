@@ -14,7 +14,7 @@ import io.offsieve.WindowedFilter;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Scheduler;
-import io.offsieve.testing.SteppingLoader;
+import io.offsieve.testing.Stepping;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Runs a deduplicator or a cap through a year at its capacity, beside an exact model. The properties
  * {@code offsieve.soakSeed} and {@code offsieve.yearKeys} choose the run.
  */
+@ExtendWith(Stepping.class)
 class YearTest {
     private static final long HOUR = 3_600_000;
     private static final long DAY = 24 * HOUR;
@@ -80,14 +82,9 @@ class YearTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"five minutes", "trading day", "hour and day", "hour and trading day"})
-    void aYearAgreesWithTheModel(String scenario) throws ReflectiveOperationException {
-        SteppingLoader.call(YearTest.class, "run", scenario);
-    }
-
-    static void run(String scenario) {
-        YearTest year = new YearTest();
-        year.choose(scenario);
-        year.live();
+    void aYearAgreesWithTheModel(String scenario) {
+        choose(scenario);
+        live();
     }
 
     private void choose(String scenario) {
