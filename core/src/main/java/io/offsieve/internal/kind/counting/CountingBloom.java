@@ -43,10 +43,11 @@ import java.util.function.LongUnaryOperator;
  * word. The first rise stops earlier removes even if the clearer is killed, and the second stops those that began
  * meanwhile.
  *
- * <p>A remove can still stall between that check and its compare-and-set, which then succeeds only if later keys have
- * given the word exactly its old value. It checks again afterwards, and puts the counts back. Until then those keys may
- * read as absent. No protocol could make every such remove harmless, since one that stalls before its first step is the
- * same as the remove of a cleared key.
+ * <p>A remove can still stall between reading a word and its compare-and-set, which then succeeds only if later keys
+ * have given the word exactly its old value. And a key with only one pair of words skips the first check, which matters
+ * only if it is a false positive of the later keys. In both cases the remove checks again afterwards, and puts the
+ * counts back. Until then those keys may read as absent. No protocol could make every such remove harmless, since one
+ * that stalls before its first step is the same as the remove of a cleared key.
  */
 final class CountingBloom extends AbstractRemovableFilter implements CountingBloomFilter {
     private enum Step {
