@@ -99,9 +99,9 @@ class MovingKeysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cuckoo", "quotient"})
-    void aSnapshotMissesNoKey(String kind) {
-        replay(kind, 300, (churn, _) -> {
+    @CsvSource({"cuckoo,300", "quotient,2000"})
+    void aSnapshotMissesNoKey(String kind, int runs) {
+        replay(kind, runs, (churn, _) -> {
             MembershipFilter copy = InMemory.copy(churn.reader);
             Steps.unobserved(() -> Checks.assertHolds(copy, 0, churn.keys));
         });
