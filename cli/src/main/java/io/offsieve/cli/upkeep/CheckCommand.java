@@ -21,7 +21,7 @@ public final class CheckCommand extends FileCommand {
             names = "--max-load",
             paramLabel = "SHARE",
             converter = Amounts.Rate.class,
-            description = "The highest acceptable share, such as 80%% or 0.8. The default is 100%%.")
+            description = "The highest acceptable share, such as 0.8 or 80%%; by default all of it.")
     double maxLoad = 1;
 
     @Override
