@@ -83,8 +83,8 @@ public final class KeyInput {
                 InputStream plain = Unpacking.unpack(raw)) {
             Text text = Text.decode(plain, options.encoding);
             run.printer().startInput(text);
-            KeyStage stage = new KeyStage(run, source.name(), text);
-            stage.readAll(formats.choose(source, stage.lines(), stage), options.skipBadLines);
+            KeyBatcher batcher = new KeyBatcher(run, source.name(), text);
+            batcher.readAll(formats.choose(source, batcher.lines(), batcher), options.skipBadLines);
         } catch (BadLine e) {
             throw new IllegalArgumentException(
                     source.name() + ", " + e.getMessage() + " (--skip-bad-lines goes on past such lines)", e);

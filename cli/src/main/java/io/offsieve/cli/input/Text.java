@@ -13,7 +13,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /**
- * The second stage of the input: its content as UTF-8.
+ * The second step of the input: its content as UTF-8.
  *
  * @param source the encoding that the input had
  * @param mark the byte-order mark that the input had, or no bytes

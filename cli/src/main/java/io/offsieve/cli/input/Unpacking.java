@@ -13,7 +13,7 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
-/** The first stage of the input: it unpacks compressed bytes, which it knows by their content. */
+/** The first step of the input: it unpacks compressed bytes, which it knows by their content. */
 final class Unpacking {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int SIGNATURE_BYTES = 12;

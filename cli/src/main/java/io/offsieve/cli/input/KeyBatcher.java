@@ -9,8 +9,8 @@ import io.offsieve.cli.input.format.RowSink;
 import io.offsieve.cli.input.format.Skip;
 import java.io.IOException;
 
-/** The last stage of one input: it hashes the keys that a format finds, and hands them to a command in batches. */
-final class KeyStage implements RowSink {
+/** The last step of one input: it hashes the keys that a format finds, and hands them to a command in batches. */
+final class KeyBatcher implements RowSink {
     private static final int BAD_LINES_NAMED = 10;
 
     private final KeyInput.Run run;
@@ -21,7 +21,7 @@ final class KeyStage implements RowSink {
     private final KeyMaker maker;
     private boolean watchesPadding;
 
-    KeyStage(KeyInput.Run run, String name, Text text) {
+    KeyBatcher(KeyInput.Run run, String name, Text text) {
         this.run = run;
         this.name = name;
         this.lines = new Lines(text.utf8(), text.source(), this::flush);
