@@ -98,7 +98,7 @@ class RestoreTest {
 
     @Test
     void aBufferGrowsOverWhatItHeldUntilItIsFull() {
-        ByteBuffer buffer = ByteBuffer.allocateDirect(100_000);
+        ByteBuffer buffer = ByteBuffer.allocateDirect(120_000);
         while (buffer.hasRemaining()) {
             buffer.putLong(buffer.position() == 0 ? 0 : 1);
         }

@@ -224,7 +224,7 @@ public final class WindowSuites {
 
         @Actor
         public void right(Z_Result result) {
-            result.r1 = winsAt(1, seen, 0) | winsAt(2, seen, 0);
+            result.r1 = winsAt(1, seen, 0) || winsAt(2, seen, 0);
         }
     }
 
