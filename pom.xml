@@ -21,6 +21,7 @@
     <module>agrona</module>
     <module>chronicle</module>
     <module>micrometer</module>
+    <module>guava</module>
     <module>spark</module>
     <module>jmh</module>
     <module>jcstress-tests</module>
@@ -223,7 +224,7 @@
                   <compilerArgs combine.children="append">
                     <!-- The public packages need complete Javadoc. -->
                     <arg>-Xdoclint:all/protected</arg>
-                    <arg>-Xdoclint/package:io.offsieve,io.offsieve.offheap,io.offsieve.concurrent,io.offsieve.agrona,io.offsieve.chronicle,io.offsieve.micrometer,io.offsieve.spark</arg>
+                    <arg>-Xdoclint/package:io.offsieve,io.offsieve.offheap,io.offsieve.concurrent,io.offsieve.agrona,io.offsieve.chronicle,io.offsieve.micrometer,io.offsieve.guava,io.offsieve.spark</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.offsieve -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,org.openjdk.jmh.annotations.Param</arg>
                   </compilerArgs>
                 </configuration>

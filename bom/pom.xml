@@ -36,6 +36,11 @@
       </dependency>
       <dependency>
         <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-guava</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
         <artifactId>offsieve-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-guava</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.offsieve</groupId>
       <artifactId>offsieve-micrometer</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>io.offsieve</groupId>
+      <artifactId>offsieve-guava</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.offsieve</groupId>
       <artifactId>offsieve-chronicle</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -27,6 +27,8 @@ module io.offsieve {
             io.offsieve.concurrent;
     exports io.offsieve.internal.kind.counting to
             io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.guava to
+            io.offsieve.concurrent;
     exports io.offsieve.internal.kind.quotient to
             io.offsieve.concurrent;
     exports io.offsieve.internal.kind.learned to

@@ -21,7 +21,9 @@ public enum FilterKind {
     /** One winner per key. */
     DEDUPE(8),
     /** A limited number of grants per key. */
-    CAP(9);
+    CAP(9),
+    /** A Bloom filter with Guava's bits, which either library can read. */
+    GUAVA(11);
 
     private final int id;
 

@@ -6,6 +6,8 @@ import io.offsieve.cli.command.AddCommand;
 import io.offsieve.cli.command.BuildCommand;
 import io.offsieve.cli.command.CreateCommand;
 import io.offsieve.cli.command.DedupeCommand;
+import io.offsieve.cli.command.ExportCommand;
+import io.offsieve.cli.command.ImportCommand;
 import io.offsieve.cli.command.InfoCommand;
 import io.offsieve.cli.command.MergeCommand;
 import io.offsieve.cli.command.PlanCommand;
@@ -69,6 +71,8 @@ public final class Main implements Subcommand.Parent {
         COMMANDS.put("clear", ClearCommand.class);
         COMMANDS.put("backup", BackupCommand.class);
         COMMANDS.put("restore", RestoreCommand.class);
+        COMMANDS.put("import", ImportCommand.class);
+        COMMANDS.put("export", ExportCommand.class);
     }
 
     private final Terminal terminal;

@@ -6,13 +6,19 @@ import io.offsieve.BloomSpec;
 import io.offsieve.BuildSpec;
 import io.offsieve.CountingBloomFilter;
 import io.offsieve.FilterFileException;
+import io.offsieve.GuavaBloomFilter;
+import io.offsieve.GuavaFunnel;
+import io.offsieve.GuavaSpec;
 import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
 import io.offsieve.SizedSpec;
+import io.offsieve.internal.format.Request;
+import io.offsieve.internal.format.StreamReader;
 import io.offsieve.internal.kind.bloom.ShardedTable;
 import io.offsieve.internal.kind.counting.CountingKind;
+import io.offsieve.internal.kind.guava.GuavaStream;
 import io.offsieve.internal.kind.quotient.QuotientKind;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Region;
@@ -190,6 +196,25 @@ public final class Filters {
      */
     public static MembershipFilter readFrom(ReadableByteChannel in, Storage storage) {
         return readFrom(Channels.newInputStream(in), storage);
+    }
+
+    /**
+     * Copies what Guava's {@code BloomFilter.writeTo} wrote into an empty storage, without needing Guava. The stream is left
+     * open, just past the filter. Guava's format has no checksum, so damage to its bits cannot be noticed.
+     *
+     * @param in holds one of Guava's filters
+     * @param funnel the funnel that Guava used, which the stream does not record; with another, keys read as absent
+     * @param storage where the filter lives
+     * @return the filter, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written, or the stream fails, ends too soon or
+     *     is not Guava's
+     */
+    public static GuavaBloomFilter readFromGuava(InputStream in, GuavaFunnel funnel, Storage storage) {
+        Opener.requireVacant(storage);
+        Request template = Specs.request(GuavaSpec.of(funnel, 1, 0.5));
+        try (StreamReader reader = new StreamReader(in)) {
+            return (GuavaBloomFilter) Opener.SHARED.create(GuavaStream.content(reader, template), storage);
+        }
     }
 
     /**

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>its {@link KeyRecipe} prepares keys differently (the column may differ, and so may the rules for text
  *       outside ASCII, since each file prepares text by its own);
  *   <li>it forgets keys sooner;
+ *   <li>only one of the two is a guava filter, or their funnels differ;
  *   <li>it is not sealed, although the first file was, so it may be only partly filled.
  * </ul>
  *
@@ -100,7 +102,7 @@ public final class ReloadingFilter implements MembershipFilter {
         this.seenVersion = version(path);
         this.servedFile = seenVersion.getFirst();
         MembershipFilter first = Filters.openReadOnly(OffHeap.file(path));
-        this.rules = new ServingRules(path, first.info(), check);
+        this.rules = new ServingRules(path, first, check);
         this.servedIsSealed = first.info().sealed();
         rules.admit(first);
         this.served = new Served(first);
@@ -316,6 +318,37 @@ public final class ReloadingFilter implements MembershipFilter {
     @Override
     public int select(String[] texts, int offset, int count, int[] hits) {
         return ask(TEXTS, 0, texts, offset, count, hits);
+    }
+
+    /**
+     * Asks the filter in service through the calls of its own kind. A reader that captures nothing makes the call free of
+     * allocation.
+     *
+     * @param <F> the filter's interface
+     * @param <A> the argument's type
+     * @param <R> what the reader returns
+     * @param type the interface that the filter must have
+     * @param argument is passed on, such as a key
+     * @param reader must neither keep nor close the filter. If that is retired meanwhile, it is run again on the new one
+     * @return what the reader returned
+     * @throws IllegalStateException if the filter is not of that type, or is closed
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public <F extends MembershipFilter, A extends @Nullable Object, R extends @Nullable Object> R read(
+            Class<F> type, A argument, BiFunction<? super F, ? super A, R> reader) {
+        MembershipFilter filter = served.filter;
+        try {
+            if (!type.isInstance(filter)) {
+                throw new IllegalStateException(
+                        path + " holds a " + filter.info().kind() + " filter, which is not a " + type.getSimpleName());
+            }
+            return reader.apply(type.cast(filter), argument);
+        } catch (IllegalStateException e) {
+            if (filter == current) {
+                throw e;
+            }
+            return this.<F, A, R>read(type, argument, reader);
+        }
     }
 
     /** Asks again if the filter was replaced and closed meanwhile. The JIT inlines each look-up (benchmark "reload"). */

@@ -2,6 +2,7 @@ package io.offsieve.concurrent;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterInfo;
+import io.offsieve.GuavaBloomFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.format.Request;
 import java.nio.file.Path;
@@ -16,11 +17,13 @@ import java.util.function.Predicate;
 final class ServingRules {
     private final Path path;
     private final FilterInfo first;
+    private final String keyTypes;
     private final Predicate<? super MembershipFilter> check;
 
-    ServingRules(Path path, FilterInfo first, Predicate<? super MembershipFilter> check) {
+    ServingRules(Path path, MembershipFilter first, Predicate<? super MembershipFilter> check) {
         this.path = path;
-        this.first = first;
+        this.first = first.info();
+        this.keyTypes = keyTypes(first);
         this.check = check;
     }
 
@@ -28,6 +31,7 @@ final class ServingRules {
     void admit(MembershipFilter candidate) {
         try {
             requireCompatible(candidate.info());
+            requireSameKeyTypes(candidate);
             requireCheckPasses(candidate);
             candidate.preTouch();
         } catch (RuntimeException | Error e) {
@@ -49,6 +53,19 @@ final class ServingRules {
             throw new FilterFileException(
                     path + " is not sealed, so it may still lack keys, but look-ups rely on a sealed file");
         }
+    }
+
+    private void requireSameKeyTypes(MembershipFilter next) {
+        if (!keyTypes(next).equals(keyTypes)) {
+            throw new FilterFileException(path + " takes " + keyTypes(next) + ", but look-ups rely on " + keyTypes);
+        }
+    }
+
+    /** A guava filter throws at a key that its funnel cannot take. */
+    private static String keyTypes(MembershipFilter filter) {
+        return filter instanceof GuavaBloomFilter guava
+                ? "keys of the " + guava.funnel() + " funnel"
+                : "Offsieve's own keys";
     }
 
     /** A window of zero never ends. */

@@ -43,7 +43,7 @@ class ClearTest {
     Path directory;
 
     @ParameterizedTest
-    @EnumSource(names = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT"})
+    @EnumSource(names = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT", "GUAVA"})
     void everyHandleSeesTheClearAndOnlyAWriterMayMakeIt(Subject kind) {
         for (boolean shared : new boolean[] {true, false}) {
             SizedSpec<?, ?> spec = kind.spec(KEYS, 1e-3);

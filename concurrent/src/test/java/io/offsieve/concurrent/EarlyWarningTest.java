@@ -40,7 +40,7 @@ class EarlyWarningTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BLOOM", "COUNTING", "CUCKOO", "QUOTIENT", "DEDUPE"})
+    @EnumSource(names = {"BLOOM", "COUNTING", "CUCKOO", "QUOTIENT", "GUAVA", "DEDUPE"})
     void utilisationIsTheShareOfTheCapacityAtEveryRate(Subject kind) {
         for (double rate : new double[] {0.1, 1e-2, 1e-4, 1e-8}) {
             MembershipFilter filter = InMemory.create(kind.spec(CAPACITY, rate));

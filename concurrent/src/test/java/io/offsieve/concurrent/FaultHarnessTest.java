@@ -219,8 +219,8 @@ class FaultHarnessTest {
     }
 
     static Stream<Arguments> clearingRounds() {
-        List<Subject> kinds =
-                List.of(Subject.BLOOM, Subject.COUNTING, Subject.SCALABLE, Subject.CUCKOO, Subject.QUOTIENT);
+        List<Subject> kinds = List.of(
+                Subject.BLOOM, Subject.COUNTING, Subject.SCALABLE, Subject.CUCKOO, Subject.QUOTIENT, Subject.GUAVA);
         return IntStream.range(0, Integer.getInteger("offsieve.faultRounds", 40) / 4)
                 .mapToObj(round -> Arguments.of(round, kinds.get(round % kinds.size())));
     }

@@ -89,7 +89,7 @@ class ProcessTest {
                 try (MembershipFilter shared = Filters.openReadOnly(OffHeap.file(file))) {
                     Checks.assertHolds(shared, 0, 2 * KEYS);
                     // In the other kinds, where a key lies depends on the order of arrival.
-                    if (kind == Subject.BLOOM || kind == Subject.COUNTING) {
+                    if (kind == Subject.BLOOM || kind == Subject.COUNTING || kind == Subject.GUAVA) {
                         assertThat(Checks.bytes(shared)).isEqualTo(Checks.bytes(serial));
                     }
                 }

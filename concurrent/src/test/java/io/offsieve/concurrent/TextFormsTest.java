@@ -46,7 +46,8 @@ class TextFormsTest {
                 .flatMap(type -> Stream.of(type.getMethods()))
                 .filter(method -> method.getDeclaringClass() != Object.class && keyIndex(method) >= 0)
                 // These take a hash and a capacity.
-                .filter(method -> !List.of("shardOf", "growTo").contains(method.getName()))
+                .filter(method -> !List.of("shardOf", "putHash", "mightContainHash", "growTo")
+                        .contains(method.getName()))
                 .distinct()
                 .toList();
         assertThat(takingKeys).hasSizeGreaterThan(15);

@@ -7,6 +7,9 @@ import io.offsieve.CuckooSpec;
 import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FrequencyCap;
+import io.offsieve.GuavaFunnel;
+import io.offsieve.GuavaSpec;
+import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.QuotientSpec;
@@ -22,6 +25,8 @@ public enum Subject {
     SCALABLE((keys, rate) -> ScalableSpec.of(Math.max(1, keys / 30), rate)),
     CUCKOO(CuckooSpec::of),
     QUOTIENT(QuotientSpec::of),
+    // The suites look up text by its digest, which only the long funnel can take.
+    GUAVA((keys, rate) -> GuavaSpec.of(GuavaFunnel.LONG, keys, rate).withRecipe(KeyRecipe.TEXT)),
     DEDUPE((keys, rate) -> DedupeSpec.of(keys, rate).withWindow(Duration.ofDays(1))),
     CAP((keys, rate) -> CapSpec.of(keys, rate, 3));
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final List<String> LIBRARY = List.of("core", "offheap", "concurrent");
-    private static final List<String> USERS = List.of("cli", "agrona", "chronicle", "micrometer", "spark");
+    private static final List<String> USERS = List.of("cli", "agrona", "chronicle", "guava", "micrometer", "spark");
 
     private static JavaClasses classes(String module) {
         return new ClassFileImporter().importPath(Path.of("..", module, "target", "classes"));

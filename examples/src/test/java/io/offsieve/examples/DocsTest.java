@@ -33,6 +33,7 @@ class DocsTest {
                     "io.offsieve.offheap",
                     "io.offsieve.agrona",
                     "io.offsieve.chronicle",
+                    "io.offsieve.guava",
                     "io.offsieve.micrometer",
                     "java.io",
                     "java.nio",
@@ -58,7 +59,7 @@ class DocsTest {
 
     static List<String> snippets() throws IOException {
         List<String> snippets = new ArrayList<>();
-        for (String module : List.of("core", "offheap", "concurrent", "agrona", "chronicle", "micrometer")) {
+        for (String module : List.of("core", "offheap", "concurrent", "agrona", "chronicle", "guava", "micrometer")) {
             try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     SNIPPET.matcher(Files.readString(file))

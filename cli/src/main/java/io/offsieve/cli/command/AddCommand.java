@@ -25,8 +25,13 @@ public final class AddCommand extends InputCommand {
         KeyInput keys = keys();
         try (MutableFilter filter = openFor("add to", MutableFilter.class)) {
             FilterInfo info = filter.info();
-            Tally tally = keys.read(
-                    numbers.applyTo(Keying.ofList(info)), batch -> filter.addAll(batch.keys(), 0, batch.count()));
+            Tally tally = keys.read(numbers.applyTo(Keying.ofList(info)), batch -> {
+                if (hashesText(info) && !numbers.given) {
+                    filter.addAll(batch.texts(), 0, batch.count());
+                } else {
+                    filter.addAll(batch.keys(), 0, batch.count());
+                }
+            });
             terminal().err().println("added " + Units.count(tally.keys()) + " keys to " + file);
             // Measuring the fill reads the whole table, so it is skipped after a few adds to a large filter.
             if (info.bytes() <= QUICK_SCAN_BYTES + SCAN_BYTES_PER_KEY * tally.keys()) {

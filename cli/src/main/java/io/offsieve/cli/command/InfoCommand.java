@@ -4,6 +4,7 @@ import io.offsieve.FilterClock;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
 import io.offsieve.FrequencyCap;
+import io.offsieve.GuavaBloomFilter;
 import io.offsieve.LearnedFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.ScalableBloomFilter;
@@ -55,6 +56,9 @@ public final class InfoCommand extends FileCommand {
             }
             if (filter instanceof FrequencyCap cap) {
                 show("maxLimit", "highest limit", cap.maxLimit(), Object::toString);
+            }
+            if (filter instanceof GuavaBloomFilter guava) {
+                show("funnel", "funnel", guava.funnel().toString(), Object::toString);
             }
             if (filter instanceof ScalableBloomFilter scalable) {
                 show("stages", "stages", scalable.stages(), Object::toString);

@@ -13,7 +13,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Make a new filter with the keys of several bloom, counting or quotient filters of one spec.",
+        description =
+                "Make a new filter with the keys of several bloom, counting, quotient or guava filters of one spec.",
         footer = "  offsieve merge week.osv monday.osv tuesday.osv")
 public final class MergeCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "OUT", description = "The new file. It must not exist.")
@@ -49,7 +50,7 @@ public final class MergeCommand extends Subcommand {
                 if (!(opened instanceof MergeableFilter next)) {
                     throw new IllegalArgumentException(
                             "it is a " + opened.info().kind()
-                                    + " filter, and only bloom, counting and quotient filters can be merged");
+                                    + " filter, and only bloom, counting, quotient and guava filters can be merged");
                 }
                 if (merged == null) {
                     merged = (MergeableFilter) Filters.copy(next, storage);

@@ -82,7 +82,9 @@ public final class QueryCommand extends InputCommand {
     private boolean needsText(FilterInfo served, KeyRecipe recipe) {
         return !numbers.given
                 && !digests
-                && (served.kind() == FilterKind.LEARNED || served.recipe().rules() != recipe.rules());
+                && (served.kind() == FilterKind.LEARNED
+                        || hashesText(served)
+                        || served.recipe().rules() != recipe.rules());
     }
 
     private void warnOfRefusal(RuntimeException refusal) {

@@ -136,17 +136,22 @@ public abstract class AbstractFilter implements MembershipFilter {
         return offset + count;
     }
 
+    /** Returns the thread's own array, with room for four values for each key of a chunk. */
+    protected static long[] scratch() {
+        return SCRATCH.get();
+    }
+
     /** Returns the keys' hashes, in the thread's own array. */
-    protected final long[] beginChunk(long[] keys, int from, int count) {
-        long[] hashes = SCRATCH.get();
+    protected long[] beginChunk(long[] keys, int from, int count) {
+        long[] hashes = scratch();
         for (int i = 0; i < count; i++) {
             hashes[i] = hash(keys[from + i]);
         }
         return hashes;
     }
 
-    protected final long[] beginChunk(String[] texts, int from, int count) {
-        long[] hashes = SCRATCH.get();
+    protected long[] beginChunk(String[] texts, int from, int count) {
+        long[] hashes = scratch();
         for (int i = 0; i < count; i++) {
             hashes[i] = hash(recipe.key(texts[from + i]));
         }
@@ -295,12 +300,11 @@ public abstract class AbstractFilter implements MembershipFilter {
      */
     protected final FilterStats stats(double fill, double keys, double tableRate, boolean crowded, double utilisation) {
         double rate = Math.min(1, tableRate + Mix.digestFloor(Math.round(keys)));
-        return new FilterStats(
-                fill,
-                Math.round(keys),
-                rate,
-                crowded || rate > SATURATED_RATE_FACTOR * stored.request().rate(),
-                utilisation);
+        return new FilterStats(fill, Math.round(keys), rate, crowded || exceedsRequest(rate), utilisation);
+    }
+
+    protected final boolean exceedsRequest(double rate) {
+        return rate > SATURATED_RATE_FACTOR * stored.request().rate();
     }
 
     /** Returns {@code other} if its table means the same as this one's, and otherwise names what differs. */
@@ -338,7 +342,7 @@ public abstract class AbstractFilter implements MembershipFilter {
         return "keys=" + info.keys() + ", rate=" + info.falsePositiveRate() + " (" + info.layout() + ")";
     }
 
-    private static void requireSame(String field, Object mine, Object theirs) {
+    protected static void requireSame(String field, Object mine, Object theirs) {
         if (!mine.equals(theirs)) {
             throw new IllegalArgumentException("the filters differ in " + field + ": " + mine + " and " + theirs);
         }

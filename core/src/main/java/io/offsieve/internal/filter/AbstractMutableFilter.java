@@ -24,7 +24,7 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
     }
 
     @Override
-    public final void add(String text) {
+    public void add(String text) {
         add(recipe.key(text));
     }
 
@@ -48,7 +48,7 @@ public abstract class AbstractMutableFilter extends AbstractFilter implements Mu
         }
     }
 
-    private void addWholeChunk(long[] hashes, int count, int addedBefore) {
+    protected final void addWholeChunk(long[] hashes, int count, int addedBefore) {
         prefetch(hashes, count);
         int added = addChunk(hashes, count);
         if (added < count) {

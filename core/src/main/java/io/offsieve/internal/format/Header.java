@@ -86,12 +86,16 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
         return Math.max(geometry.formatVersion(), request.metadata().formatVersion());
     }
 
-    /** Given a source's first {@link #FIXED_BYTES} bytes, or all it has, returns how many {@link #decode} needs. */
-    public static int length(byte[] start, String source) {
+    /**
+     * Given a source's first {@link #FIXED_BYTES} bytes, or all it has, returns how many {@link #decode} needs.
+     *
+     * @param size the source's length, or -1 if that is unknown
+     */
+    public static int length(byte[] start, long size, String source) {
         ByteBuffer in = view(start);
         if (start.length < Long.BYTES || in.getLong() != MAGIC) {
-            throw new FilterFileException(
-                    source + (start.length == 0 ? " is empty, so it" : "") + " is not an Offsieve filter");
+            throw new FilterFileException(source + (start.length == 0 ? " is empty, so it" : "")
+                    + " is not an Offsieve filter" + GuavaPreamble.advice(start, size));
         }
         requireBytes(source, start.length, FIXED_BYTES);
         int version = Short.toUnsignedInt(in.getShort());
@@ -106,7 +110,7 @@ public record Header(Request request, Geometry geometry, long bodyBytes, boolean
     }
 
     public static Header decode(byte[] bytes, String source, Geometry.Reader reader) {
-        requireBytes(source, bytes.length, length(bytes, source));
+        requireBytes(source, bytes.length, length(bytes, -1, source));
         ByteBuffer in = view(bytes).position(Long.BYTES);
         int version = in.getShort();
         if (in.getLong(CHECKSUM_AT) != checksum(bytes)) {

@@ -86,7 +86,7 @@ public final class Utf8Buffer {
     }
 
     /** Returns where the next piece that fits the buffer ends. A piece never splits a surrogate pair. */
-    static int pieceEnd(String text, int from) {
+    public static int pieceEnd(String text, int from) {
         int to = from + Math.min(MAX_CHARS, text.length() - from);
         return to < text.length() && Character.isHighSurrogate(text.charAt(to - 1)) ? to - 1 : to;
     }

@@ -15,6 +15,7 @@ import io.offsieve.internal.kind.cuckoo.CuckooKind;
 import io.offsieve.internal.kind.fuse.FuseKind;
 import io.offsieve.internal.kind.grant.CapKind;
 import io.offsieve.internal.kind.grant.DedupeKind;
+import io.offsieve.internal.kind.guava.GuavaKind;
 import io.offsieve.internal.kind.learned.LearnedKind;
 import io.offsieve.internal.kind.quotient.QuotientKind;
 import io.offsieve.internal.kind.scalable.ScalableKind;
@@ -36,7 +37,8 @@ public final class Kinds {
             new FuseKind(),
             new LearnedKind(),
             new DedupeKind(),
-            new CapKind());
+            new CapKind(),
+            new GuavaKind());
 
     /** Reads the geometry of any kind. */
     public static final Geometry.Reader GEOMETRY =

@@ -42,8 +42,9 @@ class AccuracyTest {
         }
     }
 
+    /** Guava's sizing and hashing miss the rate in a small filter, and a guava filter must have the same bits. */
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "GUAVA", mode = EnumSource.Mode.EXCLUDE)
     void theRateHoldsAtEverySizeAndKeyPattern(Subject kind) {
         long[] sizes = LongStream.concat(
                         LongStream.rangeClosed(1, 12),

@@ -44,8 +44,9 @@ class ClearInterleavingTest {
     private static final int VERSION_BYTES = 512;
 
     private static MutableFilter create(String kind, long keys, double rate, long seed) {
+        // Guava's hash has no seed.
         return (MutableFilter)
-                InMemory.create(Subject.valueOf(kind).spec(keys, rate).withSeed(seed));
+                InMemory.create(Subject.valueOf(kind).spec(keys, rate).withSeed(kind.equals("GUAVA") ? 0 : seed));
     }
 
     /** Returns the keys that fitted. */
@@ -88,7 +89,7 @@ class ClearInterleavingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT"})
+    @ValueSource(strings = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT", "GUAVA"})
     void addsBesideAStalledClearKeepNoEarlierKey(String kind) {
         Scheduler.forEachStep(step -> {
             MutableFilter filter = create(kind, 40, 1e-7, step);
@@ -196,7 +197,7 @@ class ClearInterleavingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT"})
+    @ValueSource(strings = {"BLOOM", "COUNTING", "SCALABLE", "CUCKOO", "QUOTIENT", "GUAVA"})
     void aKilledClearerLeavesASoundFilter(String kind) {
         SizedSpec<?, ?> spec = Subject.valueOf(kind).spec(60, 1e-6);
         MemorySegment memory = InMemory.allocate(1 << 13);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterFullException;
+import io.offsieve.GuavaBloomFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.RemovableFilter;
 import io.offsieve.internal.format.Header;
@@ -43,6 +44,11 @@ public final class ReaderFuzzer {
     private static void use(MembershipFilter filter) {
         filter.info();
         filter.computeStats();
+        if (filter instanceof GuavaBloomFilter guava) {
+            // Each funnel refuses some keys, but every one takes a hash.
+            guava.mightContainHash(-1, Long.MAX_VALUE);
+            return;
+        }
         // Text that every recipe takes.
         filter.mightContain("0".repeat(16));
         Checks.hits(filter, 0, 20, key -> key);

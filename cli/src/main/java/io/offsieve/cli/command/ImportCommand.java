@@ -1,0 +1,73 @@
+package io.offsieve.cli.command;
+
+import io.offsieve.FilterFileException;
+import io.offsieve.GuavaFunnel;
+import io.offsieve.MembershipFilter;
+import io.offsieve.cli.option.ForeignFormat;
+import io.offsieve.cli.output.Progress;
+import io.offsieve.cli.output.Units;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "Make a filter file from what Guava's BloomFilter.writeTo wrote. An existing file is never touched.",
+        footer = "  offsieve import seen.osv seen.guava --from guava --funnel utf8")
+public final class ImportCommand extends FileCommand {
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "INPUT",
+            description = "Guava's file. The default, or -, is stdin.")
+    String input = "-";
+
+    @Option(names = "--from", paramLabel = "FORMAT", description = "guava (the default).")
+    ForeignFormat format = ForeignFormat.GUAVA;
+
+    @Option(
+            names = "--funnel",
+            required = true,
+            paramLabel = "NAME",
+            description =
+                    "The funnel that Guava was given: ${COMPLETION-CANDIDATES}. With a wrong one, keys read as absent.")
+    GuavaFunnel funnel = GuavaFunnel.CUSTOM;
+
+    @Override
+    public Integer call() {
+        try (Progress _ = new Progress(terminal(), false, "importing", Progress.UNKNOWN)) {
+            OffHeap.createWhole(file, this::read);
+        }
+        try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
+            terminal()
+                    .err()
+                    .println("imported about "
+                            + Units.count(filter.computeStats().estimatedKeys()) + " keys from " + format + " into "
+                            + file + ", " + Units.bytes(filter.info().bytes()));
+            warnIfOverfull(filter);
+        }
+        return 0;
+    }
+
+    private MembershipFilter read(Storage storage) {
+        boolean isStdin = input.equals("-");
+        try (InputStream in = isStdin ? terminal().in() : new FileInputStream(input)) {
+            MembershipFilter filter = Filters.readFromGuava(in, funnel, storage);
+            // Guava's format has no magic number or checksum, so its length is the only evidence that it is Guava's.
+            if (in.read() >= 0) {
+                filter.close();
+                throw new FilterFileException("it goes on after the filter's end, so it is not one of Guava's filters");
+            }
+            return filter;
+        } catch (IOException | FilterFileException e) {
+            throw new IllegalArgumentException(
+                    "cannot import " + (isStdin ? "stdin" : input) + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.offsieve.internal.kind.guava;
+
+import io.offsieve.FilterKind;
+import io.offsieve.GuavaBloomFilter;
+import io.offsieve.GuavaFunnel;
+import io.offsieve.KeyRecipe;
+import io.offsieve.SizedSpec;
+import io.offsieve.internal.filter.Kind;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.Need;
+import io.offsieve.internal.format.Header;
+import io.offsieve.internal.format.Request;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the filter with Guava's bits to the registry. */
+public final class GuavaKind implements Kind {
+    @Override
+    public FilterKind id() {
+        return FilterKind.GUAVA;
+    }
+
+    @Override
+    public Class<GuavaBloomFilter> type() {
+        return GuavaBloomFilter.class;
+    }
+
+    @Override
+    public Layout plan(Request request) {
+        requireGuavasHashing(request);
+        return GuavaLayout.plan(request);
+    }
+
+    @Override
+    public Layout read(Request request, int formatVersion, long[] fields) {
+        requireGuavasHashing(request);
+        return new GuavaLayout(fields[0], Math.toIntExact(fields[1]), Math.toIntExact(fields[2]));
+    }
+
+    private static void requireGuavasHashing(Request request) {
+        GuavaFunnel funnel = funnelOf(request);
+        KeyRecipe recipe = request.metadata().recipe();
+        boolean parsesInts = funnel == GuavaFunnel.INT && recipe.form() == KeyRecipe.Form.NUMBER;
+        boolean keepsText = recipe.form() == KeyRecipe.Form.TEXT && !recipe.changesText();
+        if (funnel != GuavaFunnel.LONG && !parsesInts && !keepsText) {
+            throw new IllegalArgumentException(
+                    "a guava filter with the " + funnel + " funnel cannot use the recipe '" + recipe + "'");
+        }
+        if (request.seed() != 0) {
+            throw new IllegalArgumentException("a guava filter cannot have a seed, because Guava's hash has none");
+        }
+    }
+
+    /** A request with no funnel comes from the planner, which only sizes the filter. */
+    static GuavaFunnel funnelOf(Request request) {
+        String name = request.settings().values().getOrDefault("funnel", GuavaFunnel.CUSTOM.toString());
+        for (GuavaFunnel funnel : GuavaFunnel.values()) {
+            if (funnel.toString().equals(name)) {
+                return funnel;
+            }
+        }
+        throw new IllegalArgumentException("unknown funnel");
+    }
+
+    /** Guava's stream does not say what was asked for, so sizes are compared by the table that they lead to. */
+    @Override
+    public @Nullable String mismatch(Header stored, Request wanted, boolean writing) {
+        if (wanted.kind() != id() || !(stored.geometry() instanceof GuavaLayout layout)) {
+            return Kind.super.mismatch(stored, wanted, writing);
+        }
+        GuavaLayout planned = GuavaLayout.plan(wanted);
+        boolean fits = layout.words() == planned.words()
+                && layout.hashes() == planned.hashes()
+                && stored.request().resized(id(), wanted.keys(), wanted.rate()).satisfies(wanted);
+        return fits ? null : Kind.super.mismatch(stored, wanted, writing);
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        throw new IllegalArgumentException(
+                "a guava filter needs a funnel, so it is made by GuavaSpec, GuavaFilters or 'offsieve import'");
+    }
+
+    @Override
+    public Map<Set<Need>, Integer> ranks() {
+        return Map.of();
+    }
+
+    @Override
+    public String reason() {
+        return "it has the same bits as Guava's filter";
+    }
+}

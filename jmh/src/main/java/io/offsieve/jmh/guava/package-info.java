@@ -1,0 +1,2 @@
+/** The benchmark of the filter that has Guava's bits. */
+package io.offsieve.jmh.guava;
