@@ -7,8 +7,8 @@ package io.offsieve;
 public interface WindowedFilter extends WritableFilter {
     /**
      * Forgets every grant, for all threads and processes, in a time that does not depend on the size. A grant that
-     * overlaps the call may be kept or forgotten, and is never given twice on one side of it. Afterwards, event time may start again
-     * from an earlier point.
+     * overlaps the call may be kept or forgotten, and is never given twice on one side of it. Afterwards, event time or a
+     * calendar may start again from an earlier point.
      *
      * @throws IllegalStateException if the filter is closed or read-only
      */

@@ -10,6 +10,7 @@ import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.SealedStream;
+import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Limits;
 import io.offsieve.internal.memory.Region;
@@ -51,6 +52,12 @@ public final class InMemory {
     /** Clears the bytes that the spec plans, and leaves the rest of the memory as it is. */
     public static <F extends MembershipFilter> F create(SizedSpec<?, F> spec, MemorySegment memory) {
         return open(spec, write(emptyContent(spec), memory), Access.SHARED);
+    }
+
+    /** The storage of an empty filter, for a test that attaches the table itself. */
+    public static StoredFilter stored(SizedSpec<?, ?> spec) {
+        Region region = region(write(emptyContent(spec), allocate(spec.plan().bytes())));
+        return StoredFilter.admit(Kinds.readHeader(region), region, Access.SHARED, spec.clock());
     }
 
     /** Makes a filter in single-thread mode. */

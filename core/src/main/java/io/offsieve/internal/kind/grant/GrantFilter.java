@@ -8,6 +8,7 @@ import io.offsieve.FilterStats;
 import io.offsieve.KeyRecipe;
 import io.offsieve.WindowedFilter;
 import io.offsieve.internal.filter.AbstractFilter;
+import io.offsieve.internal.filter.WindowSettings;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Words;
 import java.lang.foreign.Arena;
@@ -141,6 +142,18 @@ abstract class GrantFilter extends AbstractFilter implements WindowedFilter {
     @Override
     protected final long capacity() {
         return table.capacity();
+    }
+
+    @Override
+    protected final String whyFull() {
+        double growth = (double) capacity() / stored.request().keys();
+        long grants = Math.round(growth * stored.request().settings().number(WindowSettings.GRANTS));
+        String sizing = super.whyFull() + (grants == 0 ? "" : " and " + grants + " grants");
+        long secondsAhead = table.millisAheadOfClock() / 1000;
+        return secondsAhead == 0
+                ? sizing
+                : sizing + ", and its time is " + secondsAhead + " s ahead of the clock, which holds up expiry."
+                        + " If a wrong clock took it there, clear the filter";
     }
 
     @Override

@@ -54,6 +54,7 @@ final class GrantTable implements Grants {
     private final boolean hasOneLimitOffCalendar;
     private final long growthLimit;
     private final boolean eventTime;
+    private final boolean followsCalendar;
     private final Stages stages;
     private final Timeline timeline;
     private final @Nullable SystemTime systemTime;
@@ -70,10 +71,11 @@ final class GrantTable implements Grants {
         this.hasOneLimitOffCalendar = limits.length == 1 && !limits[0].followsCalendar();
         this.growthLimit = request.settings().number(WindowSettings.GROWTH_LIMIT);
         this.eventTime = request.settings().get(WindowSettings.CLOCK) != null;
+        this.followsCalendar = Stream.of(limits).anyMatch(Limit::followsCalendar);
         this.stages = new Stages(stored, layout);
         this.systemTime = eventTime || request.windowMillis() == 0
                 ? null
-                : new SystemTime(host, stages.timeline(), Stream.of(limits).anyMatch(Limit::followsCalendar));
+                : new SystemTime(host, stages.timeline(), followsCalendar);
         InstantSource given = stored.clock();
         LongSupplier clock = eventTime && !given.equals(InstantSource.system()) ? given::millis : systemTime;
         this.timeline = new Timeline(stages.timeline(), layout, limits, clock, this::beginEpoch);
@@ -259,7 +261,13 @@ final class GrantTable implements Grants {
 
     @Override
     public void clear() {
-        timeline.clear(eventTime);
+        // Event time and a calendar can both have followed a wrong clock into the future.
+        timeline.clear(eventTime || followsCalendar);
+    }
+
+    @Override
+    public long millisAheadOfClock() {
+        return timeline.millisAheadOfClock();
     }
 
     @Override

@@ -56,6 +56,11 @@ interface Grants {
 
     FilterClock clock();
 
+    /** How far the table's time is ahead of this handle's clock, or 0 if it is within a step or cannot tell. */
+    default long millisAheadOfClock() {
+        return 0;
+    }
+
     Usage usage();
 
     long bodyBytes();

@@ -134,6 +134,11 @@ final class Timeline {
         return clock == null || reading == time(now) ? now : next(now, checked(clock, now, reading));
     }
 
+    long millisAheadOfClock() {
+        long ahead = clock == null ? 0 : latestTime(words) - Math.max(0, clock.getAsLong());
+        return ahead > MAX_STEP_MILLIS ? ahead : 0;
+    }
+
     private static long read(LongSupplier clock) {
         long reading = clock.getAsLong();
         if (reading > Moment.MAX_TIME) {

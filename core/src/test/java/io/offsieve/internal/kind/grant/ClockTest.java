@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.CalendarWindow;
+import io.offsieve.CapSpec;
 import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FilterClock;
+import io.offsieve.FrequencyCap;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
@@ -122,6 +124,29 @@ class ClockTest {
         seen.clear();
         now.set(START);
         assertExpiryGoesOn();
+    }
+
+    @Test
+    void aFullFilterSaysSoIfItsTimeIsAheadOfTheClock() {
+        assertThatThrownBy(() -> winners(0, 2 * IDS)).hasMessageEndingWith("sized for 10000 keys");
+        now.addAndGet(HOUR);
+        for (int second = 0; second < 3; second++) {
+            now.addAndGet(1000);
+            seen.addIfAbsent(0);
+        }
+        now.addAndGet(-HOUR);
+        assertThatThrownBy(() -> winners(0, 2 * IDS)).hasMessageContaining("3600 s ahead of the clock");
+    }
+
+    @Test
+    void aFullCapNamesTheGrantsThatItWasSizedFor() {
+        FrequencyCap caps = InMemory.create(CapSpec.of(100, 1e-6, 10)
+                .withWindow(Duration.ofHours(1))
+                .withExpectedGrants(200)
+                .withClock(clock));
+        caps.growTo(200);
+        assertThatThrownBy(() -> LongStream.range(0, IDS).forEach(caps::tryIncrement))
+                .hasMessageEndingWith("sized for 200 keys and 400 grants");
     }
 
     @Test

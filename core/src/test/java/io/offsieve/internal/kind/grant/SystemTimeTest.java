@@ -2,10 +2,16 @@ package io.offsieve.internal.kind.grant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsieve.CalendarWindow;
+import io.offsieve.DedupeSpec;
+import io.offsieve.Deduplicator;
+import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Words;
 import io.offsieve.internal.platform.HostClocks;
 import io.offsieve.testing.InMemory;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -87,5 +93,26 @@ class SystemTimeTest {
         }
         machine.run(60_000);
         assertThat(time.getAsLong()).isEqualTo(machine.wall);
+    }
+
+    @Test
+    void afterAClearACalendarReturnsFromAWrongDateThatItFollowed() {
+        DedupeSpec spec = DedupeSpec.of(100, 1e-9).withWindow(CalendarWindow.days(ZoneOffset.UTC));
+        StoredFilter stored = InMemory.stored(spec);
+        GrantLayout layout = (GrantLayout) Layout.of(stored.header());
+        Deduplicator seen = new Dedupe(stored, new GrantTable(stored, layout, machine));
+        for (long step : new long[] {1000 * HOUR, -1000 * HOUR}) {
+            machine.wall += step;
+            for (int second = 0; second < 70; second++) {
+                machine.run(1000);
+                seen.addIfAbsent(0);
+            }
+        }
+        seen.clear();
+        assertThat(seen.addIfAbsent(1)).isTrue();
+        machine.run(HOUR);
+        assertThat(seen.addIfAbsent(1)).isFalse();
+        machine.run(24 * HOUR);
+        assertThat(seen.addIfAbsent(1)).as("on the next day").isTrue();
     }
 }
