@@ -57,6 +57,9 @@ public final class ExportCommand extends FileCommand {
         if (Files.exists(target)) {
             throw new IllegalArgumentException(target + " already exists, and exporting never overwrites");
         }
+        if (!Files.isWritable(target.toAbsolutePath().resolveSibling("."))) {
+            throw new IllegalArgumentException("cannot write " + target + ": its directory is missing or read-only");
+        }
         Path partial = target.resolveSibling(".offsieve-" + UUID.randomUUID());
         partial.toFile().deleteOnExit();
         try (FileOutputStream stream = new FileOutputStream(partial.toFile())) {

@@ -65,6 +65,7 @@ class ImportExportTest {
         assertThat(directory.toFile().list()).containsExactly("guava");
         tool.run("import @custom @guava --funnel custom").succeeded();
         tool.run("query @custom", "alice\n").assertFails("GuavaFilters");
+        tool.run("export @custom @missing/out").assertFails("directory is missing");
         tool.run("create @f --keys 10 --fpp 1%").succeeded();
         tool.run("export @f @out").assertFails("bloom filter");
     }

@@ -13,9 +13,6 @@ import java.math.BigInteger;
  * so it cannot erase a bit that a later add has set or found set.
  */
 final class GuavaTable {
-    // A look-up reads this many bits before its first branch. At capacity that turns away 7 in 8 absent keys, and their
-    // cache misses overlap (benchmark "guava").
-    private static final int FIRST_GLANCE = 3;
     private static final int RECIPROCAL_BITS = 58;
 
     private final Words words;
@@ -66,20 +63,18 @@ final class GuavaTable {
         return words.get(offset(position)) >>> position;
     }
 
-    /** Returns a word whose lowest bit is set if those of so many points are. */
-    private long readAll(long start, long step, int count) {
-        long all = -1;
-        long point = start;
-        for (long left = count; left > 0; left--, point += step) {
-            all &= read(point);
-        }
-        return all;
-    }
-
+    /**
+     * The processor guesses that each bit is set and reads ahead, so the cache misses overlap. Beyond the cache that beats
+     * reading several bits before a branch (benchmark "guava").
+     */
     boolean contains(long start, long step) {
-        int glanced = Math.min(hashes, FIRST_GLANCE);
-        return (readAll(start, step, glanced) & 1) != 0
-                && (readAll(start + glanced * step, step, hashes - glanced) & 1) != 0;
+        long point = start;
+        for (long left = hashes; left > 0; left--, point += step) {
+            if ((read(point) & 1) == 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**
@@ -114,7 +109,7 @@ final class GuavaTable {
     /**
      * Puts keys into a table that is too large for the cache. It takes the starts at the front of {@code work} and the steps
      * one stride after them, and uses two further strides. It works in groups whose pages the processor's address cache can
-     * hold, which halves the time (benchmark "guava").
+     * hold (benchmark "guava").
      */
     void putAll(long[] work, int count, int stride) {
         int group = stride / hashes;

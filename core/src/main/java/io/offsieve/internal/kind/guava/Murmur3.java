@@ -16,6 +16,7 @@ final class Murmur3 {
     private static final long C1 = 0x87c37b91114253d5L;
     private static final long C2 = 0x4cf5ad432745937fL;
 
+    private final Utf8Buffer buffer = Utf8Buffer.ofThisThread();
     private byte[] unabsorbed = new byte[0];
     private long low;
     private long high;
@@ -42,15 +43,14 @@ final class Murmur3 {
     }
 
     static Murmur3 of(byte[] bytes, int length) {
-        Murmur3 hash = begin();
-        return hash.finish(bytes, hash.absorb(bytes, length), length, length);
+        return begin().whole(bytes, length);
     }
 
     static Murmur3 ofUtf8(String text) {
-        Utf8Buffer buffer = Utf8Buffer.ofThisThread();
+        Murmur3 hash = begin();
         return text.length() <= Utf8Buffer.MAX_CHARS
-                ? of(buffer.bytes(), buffer.encode(text))
-                : begin().inPieces(text, buffer);
+                ? hash.whole(hash.buffer.bytes(), hash.buffer.encode(text))
+                : hash.inPieces(text);
     }
 
     private static Murmur3 begin() {
@@ -60,7 +60,11 @@ final class Murmur3 {
         return hash;
     }
 
-    private Murmur3 inPieces(String text, Utf8Buffer buffer) {
+    private Murmur3 whole(byte[] bytes, int length) {
+        return finish(bytes, absorb(bytes, length), length, length);
+    }
+
+    private Murmur3 inPieces(String text) {
         if (unabsorbed.length == 0) {
             unabsorbed = new byte[buffer.bytes().length + BLOCK];
         }
