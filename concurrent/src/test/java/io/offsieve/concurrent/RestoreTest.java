@@ -49,8 +49,8 @@ class RestoreTest {
             Filters.backUp(live, backup);
         }
         assertThatThrownBy(() -> Filters.open(spec, file("backup"))).hasMessageContaining("Filters.restore");
-        assertThatThrownBy(() -> Filters.restore(spec.withSeed(1), backup, file("restored")))
-                .hasMessageContaining("seed=1");
+        assertThatThrownBy(() -> Filters.restore(spec.withLabel("day", "2"), backup, file("restored")))
+                .hasMessageContaining("day=2");
         assertThatThrownBy(() -> Filters.restore(spec, backup, file("live"))).hasMessageContaining("never overwrites");
         try (MembershipFilter restored = Filters.restore(spec, backup, file("restored"))) {
             Subject.addRange(restored, 1000, 2000);
