@@ -31,6 +31,7 @@ public final class StoredFilter {
             region.admit(header.totalBytes(), header.geometry().grows());
         } else if (access == Access.READ_ONLY) {
             Seal.verify(region, header);
+            region.admitSealed();
         } else {
             throw isSealed(region);
         }

@@ -34,6 +34,9 @@ public interface Region extends AutoCloseable {
      */
     default void admit(long bytes, boolean grows) {}
 
+    /** Called once the bytes are known to be sealed and intact: gives up what only a file that can change needs. */
+    default void admitSealed() {}
+
     /** Throws if the file has been cut short under the slices, since touching what it lost is a fatal signal. */
     default void requireWhole() {}
 

@@ -58,6 +58,15 @@ final class FileRegion extends FileBackedRegion {
         return mapping;
     }
 
+    /** A mapping outlives its descriptor, so thousands of sealed files can be open under a low limit. */
+    @Override
+    public void admitSealed() {
+        // A file that was still growing when it was opened is mapped anew for each slice.
+        if (mappings.size() == 1) {
+            file.close();
+        }
+    }
+
     @Override
     void extendTo(long size) {
         file.growTo(size, this::isOpen);

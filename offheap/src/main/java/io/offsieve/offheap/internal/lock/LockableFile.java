@@ -25,11 +25,13 @@ public final class LockableFile implements AutoCloseable {
     private final FileStatus status;
     private final Descriptor descriptor;
     private final List<FileLock> locks = new ArrayList<>();
-    private boolean closed;
+    private volatile long lastSize;
+    private volatile boolean closed;
 
     private LockableFile(Path path, FileStatus status, Descriptor descriptor) {
         this.path = path;
         this.status = status;
+        this.lastSize = status.size();
         this.descriptor = descriptor;
     }
 
@@ -79,16 +81,18 @@ public final class LockableFile implements AutoCloseable {
         });
     }
 
+    /** Returns the file's size. A closed handle cannot ask a file that has left its path, and gives the last size seen. */
     public long size() {
         try {
             FileStatus now = FileStatus.of(path);
             if (now.key().equals(status.key())) {
+                lastSize = now.size();
                 return now.size();
             }
         } catch (IOException ignored) {
             // The channel knows the size too. It is asked only now, because that call needs a thread of its own.
         }
-        return Io.shielded("read", path, descriptor.channel()::size);
+        return closed ? lastSize : Io.shielded("read", path, descriptor.channel()::size);
     }
 
     public MemorySegment map(boolean writable, long offset, long length, Arena arena) {
