@@ -31,6 +31,8 @@ module io.offsieve {
             io.offsieve.concurrent;
     exports io.offsieve.internal.kind.quotient to
             io.offsieve.concurrent;
+    exports io.offsieve.internal.kind.sets to
+            io.offsieve.concurrent;
     exports io.offsieve.internal.kind.learned to
             io.offsieve.concurrent;
 }

@@ -22,6 +22,8 @@ public enum FilterKind {
     DEDUPE(8),
     /** A limited number of grants per key. */
     CAP(9),
+    /** Built once from many named sets: says which of them hold a key. */
+    SETS(10),
     /** A Bloom filter with Guava's bits, which either library can read. */
     GUAVA(11);
 

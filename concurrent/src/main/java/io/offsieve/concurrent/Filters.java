@@ -13,6 +13,7 @@ import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.QuotientSpec;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.StreamReader;
@@ -412,6 +413,18 @@ public final class Filters {
      */
     public static LearnedBuilder builder(LearnedSpec spec, Storage storage) {
         return new LearnedBuilder(spec, storage);
+    }
+
+    /**
+     * Starts a set index.
+     *
+     * @param spec describes the index
+     * @param storage where the index lives
+     * @return the builder, which the caller closes
+     * @throws FilterFileException if the storage is not empty or cannot be written
+     */
+    public static SetIndexBuilder builder(SetIndexSpec spec, Storage storage) {
+        return new SetIndexBuilder(spec, storage);
     }
 
     /**

@@ -5,20 +5,23 @@ import io.offsieve.FilterInfo;
 import io.offsieve.FilterStats;
 import io.offsieve.KeyRecipe;
 import io.offsieve.MembershipFilter;
+import io.offsieve.SetIndex;
 import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *       outside ASCII, since each file prepares text by its own);
  *   <li>it forgets keys sooner;
  *   <li>only one of the two is a guava filter, or their funnels differ;
+ *   <li>it is not a {@link SetIndex}, although the first file was;
  *   <li>it is not sealed, although the first file was, so it may be only partly filled.
  * </ul>
  *
@@ -42,6 +46,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A refused file is closed and reported once, as a {@link FilterFileException}. One that is unsealed or unreadable
  * may yet pass, so it is tried again at each interval. Any thread may call any method.
  *
+ * <p>One daemon thread watches for all reloading filters, so a check or a handler that blocks delays them all. Among
+ * dozens of files in a directory, one that is overwritten in place may be noticed some intervals late.
+ *
  * <p>A look-up takes no lock, makes no system call and counts no reference. It does not even use an ordered read
  * (benchmark "reload"), so a thread in a tight loop may ask the old filter until the next reload closes it. It then
  * gets the JDK's "closed" exception, never a crash, and asks the new one.
@@ -50,7 +57,7 @@ import org.jspecify.annotations.Nullable;
  * OffHeap.publish(path, storage -> Filters.build(BuildSpec.fuse(0.001), new long[] {1}, storage));
  * try (ReloadingFilter blocked = ReloadingFilter.open(path)) {
  *     OffHeap.publish(path, storage -> Filters.build(BuildSpec.fuse(0.001), new long[] {2}, storage));
- *     blocked.reload(); // or wait for the filter's own thread to notice
+ *     blocked.reload(); // or wait for the shared thread to notice
  *     assert blocked.mightContain(2);
  * }
  * }
@@ -68,6 +75,7 @@ public final class ReloadingFilter implements MembershipFilter {
         int on(MembershipFilter filter, long key, K keys, int offset, int count, int[] hits);
     }
 
+    private static final Duration AWAIT_STEP = Duration.ofMillis(20);
     private static final int[] UNUSED = {};
     private static final LookUp<int[]> KEY = (filter, key, _, _, _, _) -> filter.mightContain(key) ? 1 : 0;
     private static final LookUp<String> TEXT = (filter, _, text, _, _, _) -> filter.mightContain(text) ? 1 : 0;
@@ -79,6 +87,7 @@ public final class ReloadingFilter implements MembershipFilter {
             (filter, _, texts, offset, count, hits) -> filter.select(texts, offset, count, hits);
 
     private final Path path;
+    private final ReentrantLock lock = new ReentrantLock();
     private final ServingRules rules;
     private final Consumer<? super RuntimeException> onRefusal;
     private volatile MembershipFilter current;
@@ -92,15 +101,19 @@ public final class ReloadingFilter implements MembershipFilter {
     private boolean servedIsSealed;
     private @Nullable Object refusedFile;
     private boolean mayPassLater;
+    // A link's target may be replaced in another directory.
+    private boolean isLink;
     private boolean closed;
+    private volatile Runnable stopWatching = () -> {};
 
     private ReloadingFilter(
             Path path, Predicate<? super MembershipFilter> check, Consumer<? super RuntimeException> onRefusal) {
         Objects.requireNonNull(check, "check");
         this.path = path;
         this.onRefusal = Objects.requireNonNull(onRefusal, "onRefusal");
-        this.seenVersion = version(path);
+        this.seenVersion = Watcher.version(path);
         this.servedFile = seenVersion.getFirst();
+        this.isLink = Files.isSymbolicLink(path);
         MembershipFilter first = Filters.openReadOnly(OffHeap.file(path));
         this.rules = new ServingRules(path, first, check);
         this.servedIsSealed = first.info().sealed();
@@ -121,7 +134,7 @@ public final class ReloadingFilter implements MembershipFilter {
     }
 
     /**
-     * Opens a path and looks at it every 200 ms, on a daemon thread. Refusals go to the system logger.
+     * Opens a path and looks at it every 200 ms, on the shared thread. Refusals go to the system logger.
      *
      * @param path the file to follow
      * @param check says whether a file may serve
@@ -151,7 +164,7 @@ public final class ReloadingFilter implements MembershipFilter {
     }
 
     /**
-     * Opens a path and looks at it regularly, on a daemon thread.
+     * Opens a path and looks at it regularly, on the shared thread.
      *
      * @param path the file to follow
      * @param check says whether a file may serve
@@ -170,8 +183,30 @@ public final class ReloadingFilter implements MembershipFilter {
             throw new IllegalArgumentException("interval must be positive, but is " + interval);
         }
         ReloadingFilter filter = new ReloadingFilter(path, check, onRefusal);
-        Thread.ofPlatform().daemon().name("offsieve-reload").start(() -> filter.watch(interval));
+        filter.stopWatching = Watcher.watch(path, interval, filter.new Follower());
         return filter;
+    }
+
+    /**
+     * Waits until a file is published at a path, whose directory need not exist yet either. Pass the result to any of
+     * the calls that open a path.
+     *
+     * @param path the file to wait for
+     * @param timeout the longest time to wait
+     * @return the path
+     * @throws FilterFileException if there is no file in time
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    public static Path awaitPublished(Path path, Duration timeout) throws InterruptedException {
+        long start = System.nanoTime();
+        // Any other failure, such as a missing permission, is left for opening to name.
+        while (Files.notExists(path)) {
+            if (System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(timeout)) {
+                throw new FilterFileException("no file was published at " + path + " within " + timeout);
+            }
+            Thread.sleep(AWAIT_STEP);
+        }
+        return path;
     }
 
     /**
@@ -187,7 +222,7 @@ public final class ReloadingFilter implements MembershipFilter {
     }
 
     /**
-     * Opens a path with no thread of its own; the caller runs {@link #reload()}.
+     * Opens a path that no thread watches; the caller runs {@link #reload()}.
      *
      * @param path the file to follow
      * @param check says whether a file may serve
@@ -205,9 +240,13 @@ public final class ReloadingFilter implements MembershipFilter {
      *
      * @return whether a new filter went into service
      */
-    public synchronized boolean reload() {
+    public boolean reload() {
+        return locked(this::replaceIfChanged);
+    }
+
+    private boolean replaceIfChanged() {
         closeRetired();
-        List<Object> version = version(path);
+        List<Object> version = Watcher.version(path);
         // A write to an unsealed file changes its time, but needs no reload, because the mapping shows it already.
         boolean mapped = !servedIsSealed && version.getFirst().equals(servedFile);
         if (closed || mapped || (version.equals(seenVersion) && !mayPassLater)) {
@@ -215,6 +254,7 @@ public final class ReloadingFilter implements MembershipFilter {
         }
         mayPassLater = false;
         seenVersion = version;
+        isLink = Files.isSymbolicLink(path);
         boolean unsealed = false;
         try {
             MembershipFilter next = Filters.openReadOnly(OffHeap.file(path));
@@ -260,28 +300,37 @@ public final class ReloadingFilter implements MembershipFilter {
         return refusals.get();
     }
 
-    private static List<Object> version(Path path) {
-        try {
-            BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-            return List.of(
-                    Objects.requireNonNullElse(file.fileKey(), file.creationTime()),
-                    file.size(),
-                    file.lastModifiedTime());
-        } catch (IOException e) {
-            return List.of(e.toString());
+    /** This filter, as the watcher sees it. */
+    private final class Follower implements Watcher.Follower {
+        // The file may have been replaced while it was being opened.
+        private boolean restless = true;
+
+        @Override
+        public void look() {
+            restless = true;
+            // A long scan of this filter must not keep the shared thread from the others.
+            if (lock.tryLock()) {
+                try {
+                    reload();
+                    restless = retired != null || mayPassLater || isLink;
+                } finally {
+                    lock.unlock();
+                }
+            }
+        }
+
+        @Override
+        public boolean isRestless() {
+            return restless;
         }
     }
 
-    private synchronized void watch(Duration interval) {
-        while (!closed) {
-            try {
-                TimeUnit.NANOSECONDS.timedWait(this, interval.toNanos());
-                reload();
-            } catch (InterruptedException e) {
-                return;
-            } catch (RuntimeException | InternalError e) {
-                LOG.log(System.Logger.Level.ERROR, "checking " + path + " failed", e);
-            }
+    private <T> T locked(Supplier<T> task) {
+        lock.lock();
+        try {
+            return task.get();
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -351,6 +400,19 @@ public final class ReloadingFilter implements MembershipFilter {
         }
     }
 
+    /**
+     * Reads a set index, so that all numbers and names come from one version of it. {@link #read} does the same without
+     * a lambda that captures, and so allocates nothing.
+     *
+     * @param <R> what the reader returns
+     * @param reader must neither keep nor close the index. If that is retired meanwhile, it is run again on the new one
+     * @return what the reader returned
+     * @throws IllegalStateException if the file is not a set index, or this filter is closed
+     */
+    public <R extends @Nullable Object> R readSets(Function<? super SetIndex, R> reader) {
+        return read(SetIndex.class, reader, (index, plain) -> plain.apply(index));
+    }
+
     /** Asks again if the filter was replaced and closed meanwhile. The JIT inlines each look-up (benchmark "reload"). */
     @SuppressWarnings("ReferenceEquality")
     private <K> int ask(LookUp<K> lookUp, long key, K keys, int offset, int count, int[] hits) {
@@ -366,8 +428,8 @@ public final class ReloadingFilter implements MembershipFilter {
     }
 
     @Override
-    public synchronized FilterInfo info() {
-        return current.info();
+    public FilterInfo info() {
+        return locked(() -> current.info());
     }
 
     /** Returns the age of the file in service, which tells how stale the list is. */
@@ -377,25 +439,31 @@ public final class ReloadingFilter implements MembershipFilter {
     }
 
     @Override
-    public synchronized FilterStats computeStats() {
-        return current.computeStats();
+    public FilterStats computeStats() {
+        return locked(() -> current.computeStats());
     }
 
     @Override
-    public synchronized long writeTo(OutputStream out) {
-        return current.writeTo(out);
+    public long writeTo(OutputStream out) {
+        return locked(() -> current.writeTo(out));
     }
 
     @Override
-    public synchronized void preTouch() {
-        current.preTouch();
+    public void preTouch() {
+        locked(() -> {
+            current.preTouch();
+            return true;
+        });
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
-        notifyAll();
-        closeRetired();
-        current.close();
+    public void close() {
+        stopWatching.run();
+        locked(() -> {
+            closed = true;
+            closeRetired();
+            current.close();
+            return true;
+        });
     }
 }

@@ -2,6 +2,7 @@ package io.offsieve.concurrent;
 
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterInfo;
+import io.offsieve.FilterKind;
 import io.offsieve.GuavaBloomFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.format.Request;
@@ -48,6 +49,10 @@ final class ServingRules {
         if (expiresSooner(next.window(), first.window())) {
             throw new FilterFileException(path + " forgets keys after " + next.window() + ", but look-ups rely on "
                     + (first.window().isZero() ? "keys that stay" : first.window()));
+        }
+        if (first.kind() == FilterKind.SETS && next.kind() != FilterKind.SETS) {
+            throw new FilterFileException(
+                    path + " holds a " + next.kind() + " filter, but look-ups rely on a set index");
         }
         if (first.sealed() && !next.sealed()) {
             throw new FilterFileException(

@@ -16,6 +16,8 @@ import io.offsieve.LearnedSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.RemovableFilter;
+import io.offsieve.SetIndex;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.SizedSpec;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
@@ -32,6 +34,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -67,9 +70,19 @@ class ContractTest {
     /** The kinds that are built from all their keys, and sealed from the start. */
     enum Built {
         FUSE,
-        LEARNED;
+        LEARNED,
+        SETS;
 
         MembershipFilter build(Storage storage) {
+            if (this == SETS) {
+                try (SetIndexBuilder builder = Filters.builder(SetIndexSpec.of(0.001), storage)) {
+                    for (String member : MEMBERS) {
+                        builder.add(member, builder.addSet("length " + member.length()));
+                        builder.add(member, builder.addSet("initial " + member.charAt(0)));
+                    }
+                    return builder.build();
+                }
+            }
             if (this == FUSE) {
                 return Filters.build(BuildSpec.fuse(0.001), MEMBERS.stream().mapToLong(Keys::utf8), storage);
             }
@@ -351,6 +364,8 @@ class ContractTest {
         private static final MemorySegment SEGMENT = MemorySegment.ofBuffer(BUFFER);
         private static final String[] TEXTS = {"plain", "ключ", "long".repeat(400)};
         private static final KeyedDigest KEYED = KeyedDigest.withSecret(new byte[16]);
+        private static final int[] SETS = new int[KEYS];
+        private static final BitSet BITS = new BitSet();
         private static final UUID ID = new UUID(1, 2);
 
         public static void main(String[] args) {
@@ -392,6 +407,16 @@ class ContractTest {
             }
             filter.select(keys, 0, KEYS, hits);
             filter.select(TEXTS, 0, TEXTS.length, hits);
+            if (filter instanceof SetIndex index) {
+                for (int i = 0; i < KEYS; i++) {
+                    keys[i] = Keys.utf8(MEMBERS.get(i));
+                    index.setsOf(MEMBERS.get(i), SETS);
+                    index.setsOf(MEMBERS.get(i), BITS);
+                    index.mightBeIn(MEMBERS.get(i), index.numberOf(index.names().get(1)));
+                }
+                index.setsOf(keys, 0, KEYS, hits, SETS);
+                index.setsOf(TEXTS, 0, TEXTS.length, hits, SETS);
+            }
             if (filter instanceof MutableFilter mutable) {
                 mutable.addAll(TEXTS, 0, TEXTS.length);
             }

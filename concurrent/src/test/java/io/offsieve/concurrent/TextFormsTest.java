@@ -42,7 +42,12 @@ class TextFormsTest {
     void everyCallThatTakesAKeyHasATextForm() {
         List<Method> takingKeys = Stream.concat(
                         Kinds.all().stream().<Class<?>>map(Kind::type),
-                        Stream.of(ReloadingFilter.class, FilterBuilder.class, BloomShards.class, Filters.class))
+                        Stream.of(
+                                ReloadingFilter.class,
+                                FilterBuilder.class,
+                                SetIndexBuilder.class,
+                                BloomShards.class,
+                                Filters.class))
                 .flatMap(type -> Stream.of(type.getMethods()))
                 .filter(method -> method.getDeclaringClass() != Object.class && keyIndex(method) >= 0)
                 // These take a hash and a capacity.

@@ -17,13 +17,17 @@ public final class Golden {
             "quotient",
             "scalable",
             "fuse",
-            "learned");
+            "learned",
+            "sets",
+            "sets-flat");
     public static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient", "dedupe", "cap");
+    /** Those that have no file of format 1. */
+    public static final List<String> NEW_IN_FORMAT_2 = List.of("sets", "sets-flat");
 
     private Golden() {}
 
     public static byte[] newest(String name) throws IOException {
-        return file(SINCE_FORMAT_2.contains(name) ? 2 : 1, name);
+        return file(SINCE_FORMAT_2.contains(name) || NEW_IN_FORMAT_2.contains(name) ? 2 : 1, name);
     }
 
     public static byte[] file(int format, String name) throws IOException {

@@ -160,7 +160,14 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     /** Brings the hashes' lines into the cache, if the table is too large to stay there. */
     protected final void prefetch(long[] hashes, int count) {
-        if (outgrowsCache(bodyBytes()) && touch(hashes, count) == Mix.GOLDEN) {
+        if (outgrowsCache(bodyBytes())) {
+            keep(touch(hashes, count));
+        }
+    }
+
+    /** Makes sure that the loads behind a value happen, although nothing needs it. */
+    protected static void keep(long loaded) {
+        if (loaded == Mix.GOLDEN) {
             // This call does nothing of use. Testing the result is what stops the JIT from dropping the loads.
             Thread.onSpinWait();
         }

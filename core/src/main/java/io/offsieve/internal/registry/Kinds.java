@@ -19,6 +19,7 @@ import io.offsieve.internal.kind.guava.GuavaKind;
 import io.offsieve.internal.kind.learned.LearnedKind;
 import io.offsieve.internal.kind.quotient.QuotientKind;
 import io.offsieve.internal.kind.scalable.ScalableKind;
+import io.offsieve.internal.kind.sets.SetsKind;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Region;
@@ -38,6 +39,7 @@ public final class Kinds {
             new LearnedKind(),
             new DedupeKind(),
             new CapKind(),
+            new SetsKind(),
             new GuavaKind());
 
     /** Reads the geometry of any kind. */
@@ -65,7 +67,16 @@ public final class Kinds {
     }
 
     public static Plan plan(Request request) {
-        Header header = header(request);
+        return plan(header(request));
+    }
+
+    /** Plans a set index, whose size depends on more than its keys. */
+    public static Plan planSets(Request request, long memberships, int sets) {
+        return plan(Header.of(request, SetsKind.estimate(request, memberships, sets)));
+    }
+
+    private static Plan plan(Header header) {
+        Request request = header.request();
         Layout layout = Layout.of(header);
         long keys = request.keys();
         return new Plan(

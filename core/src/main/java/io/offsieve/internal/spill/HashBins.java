@@ -3,6 +3,7 @@ package io.offsieve.internal.spill;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.platform.Workers;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 
 /** A stream of hashes, binned by their high bits so that each bin can be cleared of repeats within the cache. */
 public final class HashBins {
@@ -23,11 +24,15 @@ public final class HashBins {
     }
 
     public void add(long hash) {
-        int bin = (int) Mix.scale(hash, BINS);
+        add((int) Mix.scale(hash, BINS), hash);
+    }
+
+    /** Adds any word to a bin of the caller's choice. A bin keeps its words in order until repeats are removed. */
+    public void add(int bin, long word) {
         if (tailSizes[bin] == tails[bin].length) {
             makeRoom(bin);
         }
-        tails[bin][tailSizes[bin]++] = hash;
+        tails[bin][tailSizes[bin]++] = word;
     }
 
     private void makeRoom(int bin) {
@@ -65,6 +70,15 @@ public final class HashBins {
         return count;
     }
 
+    /** Hands over a bin piece by piece, as an array and the number of words at its start. */
+    public void forEachPage(int bin, long[] page, ObjIntConsumer<long[]> reader) {
+        for (int i = 0; i < pageCounts[bin]; i++) {
+            store.read(pages[bin][i], page, 0);
+            reader.accept(page, PAGE);
+        }
+        reader.accept(tails[bin], tailSizes[bin]);
+    }
+
     /** Ends the adding, and returns the number of distinct hashes. */
     public long removeRepeats() {
         Workers.run(BINS, 64 * (size(0, BINS) / BINS), () -> {
@@ -78,11 +92,7 @@ public final class HashBins {
     private void removeRepeats(int bin, DistinctHashes distinct, long[] page) {
         long size = size(bin, bin + 1);
         distinct.clear(size);
-        for (int i = 0; i < pageCounts[bin]; i++) {
-            store.read(pages[bin][i], page, 0);
-            distinct.addAll(page, PAGE);
-        }
-        distinct.addAll(tails[bin], tailSizes[bin]);
+        forEachPage(bin, page, distinct::addAll);
         if (distinct.size() < size) {
             long[] hashes = distinct.toArray();
             pageCounts[bin] = hashes.length / PAGE;

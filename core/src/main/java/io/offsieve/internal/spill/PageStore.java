@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Pages of hashes: in native memory up to a budget, and past it in a file that is deleted even after a kill. */
 public final class PageStore implements AutoCloseable {
-    static final int PAGE_LONGS = 1024;
+    public static final int PAGE_LONGS = 1024;
 
     private static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES;
     private static final int SLAB_PAGES = 128;

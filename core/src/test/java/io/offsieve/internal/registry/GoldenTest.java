@@ -19,6 +19,7 @@ import io.offsieve.internal.memory.Access;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.Golden;
 import io.offsieve.testing.InMemory;
+import io.offsieve.testing.MadeUpSets;
 import io.offsieve.testing.MadeUpWords;
 import io.offsieve.testing.Subject;
 import java.io.IOException;
@@ -64,7 +65,7 @@ class GoldenTest {
 
     static Stream<Arguments> formatsAndNames() {
         return Stream.concat(
-                Golden.NAMES.stream().map(name -> Arguments.of(1, name)),
+                Golden.NAMES.stream().map(name -> Arguments.of(Golden.NEW_IN_FORMAT_2.contains(name) ? 2 : 1, name)),
                 Golden.SINCE_FORMAT_2.stream().map(name -> Arguments.of(2, name)));
     }
 
@@ -78,6 +79,7 @@ class GoldenTest {
         try (MembershipFilter filter = switch (name) {
             case "learned" -> MadeUpWords.learn(LearnedSpec.of(0.01), 12_000, i -> MadeUpWords.word(i, false));
             case "fuse" -> InMemory.build(BuildSpec.fuse(0.001), keys(name).mapToLong(Keys::utf8));
+            case "sets", "sets-flat" -> MadeUpSets.golden(name);
             default -> InMemory.create(SPECS.get(name));
         }) {
             if (!filter.info().sealed()) {

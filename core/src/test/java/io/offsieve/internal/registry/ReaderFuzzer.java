@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.offsieve.FilterFileException;
 import io.offsieve.FilterFullException;
 import io.offsieve.GuavaBloomFilter;
+import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
 import io.offsieve.RemovableFilter;
+import io.offsieve.SetIndex;
 import io.offsieve.internal.format.Header;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
@@ -14,6 +16,7 @@ import io.offsieve.testing.Subject;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
 /** Jazzer's target, and the body of the seeded property test: any bytes give a filter or a clear error. */
@@ -52,6 +55,11 @@ public final class ReaderFuzzer {
         // Text that every recipe takes.
         filter.mightContain("0".repeat(16));
         Checks.hits(filter, 0, 20, key -> key);
+        if (filter instanceof SetIndex index) {
+            long[] keys =
+                    IntStream.range(0, 20).mapToLong(i -> Keys.utf8("key-" + i)).toArray();
+            index.setsOf(keys, 0, keys.length, new int[keys.length], new int[2 * index.maxSetsPerKey()]);
+        }
     }
 
     /** A writable file's body has no checksum, so writers too must cope with any content. */
