@@ -15,6 +15,10 @@ module io.offsieve.cli {
             info.picocli;
     opens io.offsieve.cli.command to
             info.picocli;
+    opens io.offsieve.cli.sets to
+            info.picocli;
+    opens io.offsieve.cli.upkeep to
+            info.picocli;
     opens io.offsieve.cli.demo to
             info.picocli;
     opens io.offsieve.cli.input to

@@ -19,6 +19,8 @@ import io.offsieve.cli.command.Subcommand;
 import io.offsieve.cli.command.VerifyCommand;
 import io.offsieve.cli.demo.DemoCommand;
 import io.offsieve.cli.output.Terminal;
+import io.offsieve.cli.sets.IndexCommand;
+import io.offsieve.cli.sets.WhichCommand;
 import io.offsieve.cli.upkeep.BackupCommand;
 import io.offsieve.cli.upkeep.CheckCommand;
 import io.offsieve.cli.upkeep.ClearCommand;
@@ -45,7 +47,7 @@ import picocli.CommandLine.Command;
             "  offsieve add seen.osv urls.txt",
             "  offsieve query seen.osv --invert new-urls.txt",
             "",
-            "Exit status: 0 on success, 1 when query selects no row or check finds too high a load, 2 on any error."
+            "Exit status: 0 on success, 1 when query or which finds nothing or check fails, 2 on any error."
         })
 public final class Main implements Subcommand.Parent {
     static final int FAILURE = 2;
@@ -61,6 +63,8 @@ public final class Main implements Subcommand.Parent {
         COMMANDS.put("remove", RemoveCommand.class);
         COMMANDS.put("query", QueryCommand.class);
         COMMANDS.put("build", BuildCommand.class);
+        COMMANDS.put("index", IndexCommand.class);
+        COMMANDS.put("which", WhichCommand.class);
         COMMANDS.put("dedupe", DedupeCommand.class);
         COMMANDS.put("info", InfoCommand.class);
         COMMANDS.put("verify", VerifyCommand.class);

@@ -47,7 +47,7 @@ class ArchitectureTest {
     @CsvSource({
         "core, io.offsieve.internal, platform memory key format filter spill kind registry",
         "offheap, io.offsieve.offheap.internal, lock memory file publish",
-        "cli, io.offsieve.cli, output input option command upkeep demo"
+        "cli, io.offsieve.cli, output input option command sets upkeep demo"
     })
     void packagesFormAStack(String module, String root, String lowestFirst) {
         JavaClasses classes = classes(module);

@@ -1,7 +1,5 @@
 package io.offsieve.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.offsieve.BuildSpec;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterKind;
@@ -13,19 +11,12 @@ import io.offsieve.cli.input.KeyInput;
 import io.offsieve.cli.input.Keying;
 import io.offsieve.cli.input.Tally;
 import io.offsieve.cli.option.Amounts;
-import io.offsieve.cli.option.RecipeOptions;
-import io.offsieve.cli.option.SizeOptions;
 import io.offsieve.cli.output.Progress;
 import io.offsieve.cli.output.Units;
 import io.offsieve.concurrent.FilterBuilder;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.LearnedBuilder;
-import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +24,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -44,15 +34,7 @@ import picocli.CommandLine.Option;
             "  offsieve build pwned.osv sha1-counts.txt --fpp 1e-6 --hash sha1",
             "  offsieve build bad.osv bad.txt --fpp 1%% --kind learned --non-members good.txt"
         })
-public final class BuildCommand extends InputCommand {
-    @Option(
-            names = "--fpp",
-            required = true,
-            paramLabel = "P",
-            converter = Amounts.Rate.class,
-            description = SizeOptions.RATE_HELP)
-    double rate;
-
+public final class BuildCommand extends SealedFileCommand {
     @Option(names = "--kind", paramLabel = "K", description = "fuse (the default), bloom or learned.")
     FilterKind kind = FilterKind.FUSE;
 
@@ -70,23 +52,6 @@ public final class BuildCommand extends InputCommand {
     @Nullable
     Double worstRate;
 
-    @Option(
-            names = "--memory",
-            paramLabel = "SIZE",
-            converter = Amounts.Bytes.class,
-            description = "Hold this much of the keys before spilling to disk. The default is 128MiB.")
-    @Nullable
-    Long memory;
-
-    @Option(names = "--replace", description = "Replace FILE in one step, even while it is being read.")
-    boolean replace;
-
-    @Option(names = "--allow-empty", description = "With --replace: replace FILE even if the input has no keys.")
-    boolean allowEmpty;
-
-    @Mixin
-    RecipeOptions recipe;
-
     private @Nullable Tally members;
 
     @Override
@@ -94,33 +59,9 @@ public final class BuildCommand extends InputCommand {
         if (kind != FilterKind.LEARNED && (!nonMembers.isEmpty() || worstRate != null)) {
             throw new IllegalArgumentException("--non-members and --worst-fpp need --kind learned");
         }
-        if (allowEmpty && !replace) {
-            throw new IllegalArgumentException("--allow-empty needs --replace");
-        }
-        if (Files.exists(file)) {
-            requireReplaceable();
-        }
-        if (replace) {
-            OffHeap.publish(file, this::build);
-        } else {
-            build(OffHeap.file(file)).close();
-        }
+        publish(this::build);
         report(Objects.requireNonNull(members));
         return 0;
-    }
-
-    /** Refuses to replace anything but a filter. A user who forgot FILE would otherwise lose the list named first. */
-    private void requireReplaceable() {
-        if (!replace) {
-            throw new IllegalArgumentException(file + " already exists; pass --replace to replace it");
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            if (!new String(in.readNBytes(8), UTF_8).equals("OFFSIEVE")) {
-                throw new IllegalArgumentException(file + " is not an Offsieve filter, so --replace leaves it alone");
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException("cannot read " + file + ": " + e.getMessage(), e);
-        }
     }
 
     private MembershipFilter build(Storage storage) {
@@ -129,6 +70,7 @@ public final class BuildCommand extends InputCommand {
             case FUSE -> buildPlain(BuildSpec.fuse(rate), keys, storage);
             case BLOOM -> buildPlain(BuildSpec.bloom(rate), keys, storage);
             case LEARNED -> buildLearned(keys, storage);
+            case SETS -> throw new IllegalArgumentException("'offsieve index' builds a set index");
             default ->
                 throw new IllegalArgumentException(
                         "--kind must be fuse, bloom or learned; 'offsieve create' makes the others");
@@ -151,10 +93,8 @@ public final class BuildCommand extends InputCommand {
 
     private void readMembers(KeyInput keys, Consumer<Batch> builder) {
         members = keys.read(Keying.ofList(recipe.recipe(input.column())), builder);
-        // A download that failed must not wipe the list that is in service.
-        if (replace && !allowEmpty && members.keys() == 0) {
-            throw new IllegalArgumentException("the input has no keys, so " + file + " is left as it is ("
-                    + members.summary() + "); pass --allow-empty to replace it with an empty filter");
+        if (members.keys() == 0) {
+            refuseToWipe("the input", members);
         }
     }
 

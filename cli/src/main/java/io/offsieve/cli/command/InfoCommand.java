@@ -8,6 +8,7 @@ import io.offsieve.GuavaBloomFilter;
 import io.offsieve.LearnedFilter;
 import io.offsieve.MembershipFilter;
 import io.offsieve.ScalableBloomFilter;
+import io.offsieve.SetIndex;
 import io.offsieve.WindowedFilter;
 import io.offsieve.cli.output.Json;
 import io.offsieve.cli.output.Progress;
@@ -63,6 +64,9 @@ public final class InfoCommand extends FileCommand {
             if (filter instanceof ScalableBloomFilter scalable) {
                 show("stages", "stages", scalable.stages(), Object::toString);
             }
+            if (filter instanceof SetIndex index) {
+                showSets(index);
+            }
             show("utilisation", "utilisation", stats.utilisation(), Units::share);
             show("fill", "fill", stats.fill(), Units::rate);
             show("estimatedKeys", "estimated keys", stats.estimatedKeys(), Units::count);
@@ -75,6 +79,18 @@ public final class InfoCommand extends FileCommand {
         }
         terminal().println(json ? Json.of(fields) : text.toString());
         return 0;
+    }
+
+    private void showSets(SetIndex index) {
+        Map<String, Long> sizes = new LinkedHashMap<>();
+        index.names().forEach(name -> sizes.put(name, index.sizeOf(index.numberOf(name))));
+        show("sets", "sets", sizes, _ -> Units.count(sizes.size()) + " (--json lists them)");
+        show(
+                "memberships",
+                "memberships",
+                sizes.values().stream().mapToLong(Long::longValue).sum(),
+                Units::count);
+        show("maxSetsPerKey", "sets per key", index.maxSetsPerKey(), most -> "at most " + most);
     }
 
     private <T> void show(String key, String title, T value, Function<T, String> format) {

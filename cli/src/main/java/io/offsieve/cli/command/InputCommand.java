@@ -12,17 +12,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A command that reads keys for a filter file. */
-abstract class InputCommand extends FileCommand {
+public abstract class InputCommand extends FileCommand {
     @Parameters(
             index = "1..*",
             paramLabel = "INPUT",
             description = "A list or table, plain or compressed. The default, or -, is stdin.")
-    List<String> files = new ArrayList<>();
+    protected List<String> files = new ArrayList<>();
 
     @Mixin
-    InputOptions input;
+    protected InputOptions input;
 
-    final KeyInput keys() {
+    protected final KeyInput keys() {
         return new KeyInput(terminal(), files.isEmpty() ? List.of("-") : files, input);
     }
 
@@ -32,7 +32,7 @@ abstract class InputCommand extends FileCommand {
     }
 
     /** Prints the line that says what became of the input's rows. */
-    final void report(Tally tally) {
+    protected final void report(Tally tally) {
         terminal().err().println(tally.summary());
     }
 }

@@ -3,6 +3,7 @@ package io.offsieve.cli.command;
 import io.offsieve.FilterKind;
 import io.offsieve.Plan;
 import io.offsieve.Planner;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.cli.option.Amounts;
 import io.offsieve.cli.option.SizeOptions;
 import io.offsieve.cli.output.Json;
@@ -82,12 +83,29 @@ public final class PlanCommand extends Subcommand {
             description = "The share of queries that are true members, such as 5%%.")
     double memberShare;
 
+    @Option(
+            names = "--sets",
+            paramLabel = "N",
+            converter = Amounts.Count.class,
+            description = "Plan an index of this many sets, which hold --keys distinct keys between them.")
+    @Nullable
+    Long sets;
+
+    @Option(
+            names = "--memberships",
+            paramLabel = "N",
+            converter = Amounts.Count.class,
+            description = "With --sets: the sum of the sets' sizes. The default is one set for each key.")
+    @Nullable
+    Long memberships;
+
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
     @Override
     public Integer call() throws IOException {
-        Planner.Advice advice = advise();
+        Planner.Advice advice =
+                sets != null || memberships != null || kind == FilterKind.SETS ? adviseIndex() : advise();
         terminal().println(json ? json(advice) : table(advice));
         return 0;
     }
@@ -107,12 +125,29 @@ public final class PlanCommand extends Subcommand {
         if (kind == null) {
             return planner.advise();
         }
-        boolean hasNeeds = removable || growing || staticKeys || window != null || limit != null;
-        if (hasNeeds && planner.advise().options().stream().noneMatch(plan -> plan.kind() == kind)) {
+        if ((hasNeedsOfWriters() || staticKeys)
+                && planner.advise().options().stream().noneMatch(plan -> plan.kind() == kind)) {
             throw new IllegalArgumentException(
                     "a " + kind + " filter does not meet these needs; leave out --kind to see those that do");
         }
         return new Planner.Advice(List.of(planner.plan(kind)), "it was asked for");
+    }
+
+    private boolean hasNeedsOfWriters() {
+        return removable || growing || window != null || limit != null;
+    }
+
+    private Planner.Advice adviseIndex() {
+        if (sets == null || rate == null) {
+            throw new IllegalArgumentException("the plan of a set index needs --sets and --fpp");
+        }
+        if (hasNeedsOfWriters() || memory != null || (kind != null && kind != FilterKind.SETS)) {
+            throw new IllegalArgumentException("--sets goes only with --keys, --memberships, --fpp and --members");
+        }
+        Plan plan = SetIndexSpec.of(rate)
+                .plan(keys, memberships == null ? keys : memberships, Math.clamp(sets, 0, Integer.MAX_VALUE));
+        return new Planner.Advice(
+                List.of(plan), "it names all of a key's sets in one look-up; 'offsieve index' builds it");
     }
 
     private String table(Planner.Advice advice) {

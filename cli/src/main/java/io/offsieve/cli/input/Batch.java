@@ -23,6 +23,7 @@ public final class Batch {
     private byte[][] texts = new byte[USUAL_SIZE][];
     private int[] textStarts = new int[USUAL_SIZE];
     private int[] textEnds = new int[USUAL_SIZE];
+    private String[] setNames = {};
     private byte[] rows = new byte[0];
     private int count;
     private int keysOfEndedRows;
@@ -126,6 +127,18 @@ public final class Batch {
         count = to;
         keysOfEndedRows = to;
         return to - from;
+    }
+
+    void nameSetOfNextKey(String name) {
+        if (count >= setNames.length) {
+            setNames = Arrays.copyOf(setNames, Math.max(USUAL_SIZE, 2 * count));
+        }
+        setNames[count] = name;
+    }
+
+    /** Returns the name in a key's row, if the input is a table that is read with a set column. */
+    public String setName(int key) {
+        return setNames[key];
     }
 
     private void grow() {

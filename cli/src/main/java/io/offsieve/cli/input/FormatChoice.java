@@ -88,6 +88,7 @@ final class FormatChoice {
     private TableRules tableRules(String keyColumn, boolean header) {
         return new TableRules(
                 keyColumn,
+                options.setColumn,
                 separators(),
                 given == InputOptions.Name.CSV,
                 header,

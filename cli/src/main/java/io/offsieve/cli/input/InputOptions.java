@@ -89,6 +89,15 @@ public final class InputOptions {
     @Option(names = "--secret", description = "Show no key in messages.")
     private boolean secret;
 
+    String setColumn = "";
+
+    /** Says that the input is a table in which this column, by name or counted from 1, names each key's set. */
+    public void readSetsFrom(String name) {
+        refuse(column.isEmpty(), "--set-column needs --column, which says where the keys are");
+        refuse(name.isEmpty(), "--set-column needs a name or a number");
+        setColumn = name;
+    }
+
     /** Returns the options that take every line whole. */
     public static InputOptions ofWholeLines() {
         InputOptions options = new InputOptions();

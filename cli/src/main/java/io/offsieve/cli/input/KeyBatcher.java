@@ -117,6 +117,11 @@ final class KeyBatcher implements RowSink {
     }
 
     @Override
+    public void set(String name) {
+        batch.nameSetOfNextKey(name);
+    }
+
+    @Override
     public void skip(Skip reason) {
         tally.count(reason);
     }

@@ -28,6 +28,7 @@ public final class KeyInput {
     private final List<String> files;
     private final InputOptions options;
     private boolean printsRows;
+    private Consumer<String> onEachInput = _ -> {};
 
     /**
      * Refuses a missing file and contradictory options at once, before the command has changed anything.
@@ -58,6 +59,12 @@ public final class KeyInput {
         return this;
     }
 
+    /** Tells a listener of each input's path before its first key. No batch has keys of two inputs. */
+    public KeyInput announcingInputs(Consumer<String> listener) {
+        onEachInput = listener;
+        return this;
+    }
+
     /**
      * Hands every key to the command, in order.
      *
@@ -71,6 +78,7 @@ public final class KeyInput {
         Run run = new Run(terminal, maker, new Batch(printer), printer, new Tally(), command);
         try (Progress progress = new Progress(terminal, printsRows, "reading", totalBytes())) {
             for (String file : files) {
+                onEachInput.accept(file);
                 read(file, formats, run, progress);
             }
         }

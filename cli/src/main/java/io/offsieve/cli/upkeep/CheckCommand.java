@@ -27,7 +27,7 @@ public final class CheckCommand extends FileCommand {
     @Override
     public Integer call() {
         if (maxLoad < 0 || maxLoad >= HIGHEST_LIMIT) {
-            throw new IllegalArgumentException("--max-load is a share of the capacity, such as 80% or 0.8");
+            throw new IllegalArgumentException("--max-load is a share of the capacity, such as 0.8 or 80%");
         }
         try (MembershipFilter filter = Filters.openReadOnly(OffHeap.file(file))) {
             double load = Progress.during(terminal(), "scanning", filter::computeStats)

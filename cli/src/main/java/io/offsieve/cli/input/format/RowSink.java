@@ -5,6 +5,9 @@ public interface RowSink {
     /** Takes a key's UTF-8, which lies in the line or in an array that is not reused. A row may have several keys. */
     void key(byte[] text, int start, int end);
 
+    /** Takes the name of the set to which the row's key, which follows, belongs. */
+    void set(String name);
+
     /** Counts something that gives no key. */
     void skip(Skip reason);
 

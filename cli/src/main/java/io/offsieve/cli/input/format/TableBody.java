@@ -1,5 +1,7 @@
 package io.offsieve.cli.input.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ final class TableBody implements Format {
     private final TableRules rules;
     private final Cells cells;
     private final int column;
+    private final int setColumn;
     private final int width;
     private final byte @Nullable [] header;
     private int rowsChecked;
@@ -32,6 +35,10 @@ final class TableBody implements Format {
         this.width = width;
         this.header = header;
         this.sawColumn = column < width;
+        this.setColumn = rules.setIndex(cells, header == null ? null : new String(header, UTF_8));
+        if (setColumn == column) {
+            throw new IllegalArgumentException("--column and --set-column are the same column");
+        }
     }
 
     @Override
@@ -121,7 +128,24 @@ final class TableBody implements Format {
             throw line.bad("the cell has spaces around it, which this filter takes as part of the key; remove them,"
                     + " or make the filter with --tidy");
         }
+        if (setColumn >= 0) {
+            sink.set(setName(line));
+        }
         sink.key(text, start, end);
+    }
+
+    private String setName(Lines line) {
+        if (setColumn >= cells.count() || cells.isBlank(setColumn)) {
+            throw line.bad("it has a key, but no set in column " + rules.setColumn());
+        }
+        byte[] text = cells.bytes(setColumn);
+        int start = cells.start(setColumn);
+        line.requireText(text, start, cells.end(setColumn));
+        String name = new String(text, start, cells.end(setColumn) - start, UTF_8).strip();
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            throw line.bad("the set's name holds a tab, a line break or another control character");
+        }
+        return name;
     }
 
     @Override

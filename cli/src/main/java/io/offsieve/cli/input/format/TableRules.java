@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of a table before it is read.
  *
  * @param column the key's column, by name or counted from 1; empty if the table must have only one
+ * @param setColumn the column that names each key's set, given in the same way; empty if there is none
  * @param separators the characters of which one separates the cells
  * @param quotedTabs whether a table that is separated by tabs is quoted as CSV is, so that a cell may hold a tab
  * @param header whether a numbered column has a header
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
  */
 public record TableRules(
         String column,
+        String setColumn,
         String separators,
         boolean quotedTabs,
         boolean header,
@@ -52,6 +55,24 @@ public record TableRules(
         return column.isEmpty() ? 0 : Integer.parseInt(column) - 1;
     }
 
+    /** Returns the place of the set column, counted from 0, or -1 if none is wanted. */
+    int setIndex(Cells cells, @Nullable String headerRow) {
+        if (!isName(setColumn)) {
+            return setColumn.isEmpty() ? -1 : Integer.parseInt(setColumn) - 1;
+        }
+        if (headerRow == null) {
+            throw new IllegalArgumentException("--set-column is a name, so pass --header or give --column a name too");
+        }
+        return heading(setColumn, "--set-column", bare(headerRow, setColumn), cells)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "the header has no column named '" + setColumn + "'; give another --set-column"))
+                .column();
+    }
+
+    private String bare(String row, String name) {
+        return name.startsWith("#") ? row : comments.uncomment(row);
+    }
+
     Cells cells(char separator) {
         return new Cells(separator, separator == '\t' && !quotedTabs);
     }
@@ -78,24 +99,25 @@ public record TableRules(
      * of the row is ignored.
      */
     Optional<Heading> heading(String row) {
-        String bare = column.startsWith("#") ? row : comments.uncomment(row);
+        String bare = bare(row, column);
         for (String splitting = separatorsIn(bare); !splitting.isEmpty(); splitting = splitting.substring(1)) {
-            Optional<Heading> heading = heading(bare, cells(splitting.charAt(0)));
+            Optional<Heading> heading = heading(column, "--column", bare, cells(splitting.charAt(0)));
             if (heading.isPresent()) {
                 return heading;
             }
         }
-        return heading(bare, oneColumn());
+        return heading(column, "--column", bare, oneColumn());
     }
 
-    private Optional<Heading> heading(String row, Cells cells) {
+    private static Optional<Heading> heading(String name, String option, String row, Cells cells) {
         List<String> names = cells.of(row);
-        long wanted = SAME_NAME.key(column);
+        long wanted = SAME_NAME.key(name);
         int[] matches = IntStream.range(0, names.size())
                 .filter(i -> SAME_NAME.key(names.get(i)) == wanted)
                 .toArray();
         if (matches.length > 1) {
-            throw new IllegalArgumentException("several columns are named '" + column + "'; give --column a number");
+            throw new IllegalArgumentException(
+                    "several columns are named '" + name + "'; give " + option + " a number");
         }
         return matches.length == 0 ? Optional.empty() : Optional.of(new Heading(cells, names, matches[0]));
     }
