@@ -7,8 +7,8 @@ import static org.apache.spark.sql.functions.rpad;
 import static org.apache.spark.sql.functions.rtrim;
 import static org.apache.spark.sql.functions.when;
 
-import io.offsieve.BloomSpec;
 import io.offsieve.FilterInfo;
+import io.offsieve.FilterSpec;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
 import java.math.BigDecimal;
@@ -45,8 +45,8 @@ record KeyColumn(String name, Column values, DataType type, ColumnKeys family) {
     }
 
     /** Returns the spec of a file of this column's values. */
-    BloomSpec describedIn(BloomSpec spec) {
-        BloomSpec described = family.isExactNumber() ? spec.withRecipe(KeyRecipe.of(Form.NUMBER)) : spec;
+    <S extends FilterSpec<S, ?>> S describedIn(S spec) {
+        S described = family.isExactNumber() ? spec.withRecipe(KeyRecipe.of(Form.NUMBER)) : spec;
         requireFits(described.recipe());
         boolean recipeTellsAll = switch (family) {
             case WHOLE, BINARY -> true;

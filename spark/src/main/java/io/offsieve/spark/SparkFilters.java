@@ -4,6 +4,7 @@ import io.offsieve.BloomSpec;
 import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
 import io.offsieve.MembershipFilter;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Filters for Datasets. Paths are on the driver, and any number of its threads may call these methods at once.
@@ -46,17 +48,45 @@ public final class SparkFilters {
     public static void build(Dataset<?> data, String column, BloomSpec spec, Path file) {
         KeyColumn source = KeyColumn.of(data, column);
         BloomSpec stored = source.describedIn(spec);
-        KeyRecipe recipe = stored.recipe();
         Dataset<?> present = data.where(source.values().isNotNull());
-        Dataset<Row> keys = present.select(source.family().keys(source.values(), recipe));
+        Dataset<Row> keys = present.select(keys(present, source, stored.recipe()));
+        OffHeap.publish(file, storage -> ShardedBuild.build(keys, stored, storage));
+    }
+
+    /**
+     * Builds a set index from rows of a key and a set, and publishes it at a path. The executors make the keys and pack
+     * them; the driver builds the index in bounded memory. Sets are numbered in the order of their names, and rows with a
+     * null key or set are passed over.
+     *
+     * @param data the rows to read
+     * @param keyColumn the name of the column that holds the keys, as for {@link #build}
+     * @param setColumn the name of the column whose values, as text, name the sets
+     * @param spec the index's rate and recipe
+     * @param file where to publish the index, in place of any older file
+     * @throws IllegalArgumentException for a key column that {@link #build} refuses, a name that a set cannot have, or
+     *     too many sets
+     */
+    public static void buildIndex(Dataset<?> data, String keyColumn, String setColumn, SetIndexSpec spec, Path file) {
+        KeyColumn source = KeyColumn.of(data, keyColumn);
+        SetIndexSpec stored = source.describedIn(spec);
+        Dataset<?> present = data.where(source.values().isNotNull());
+        Dataset<Row> memberships = present.select(
+                keys(present, source, stored.recipe()).as("key"),
+                data.col(setColumn).cast(DataTypes.StringType).as("set"));
+        OffHeap.publish(file, storage -> IndexBuild.build(memberships.na().drop(), stored, storage));
+    }
+
+    /** Returns the keys of a column without nulls, unless it has strings and the recipe takes none of them. */
+    private static Column keys(Dataset<?> present, KeyColumn source, KeyRecipe recipe) {
+        Column keys = source.family().keys(source.values(), recipe);
         if (source.family() == ColumnKeys.TEXT
                 && recipe.form() != KeyRecipe.Form.TEXT
-                && keys.na().drop().isEmpty()
+                && present.select(keys).na().drop().isEmpty()
                 && !present.isEmpty()) {
             throw new IllegalArgumentException(
-                    "no value of column " + column + " is of the " + recipe.form() + " recipe's form");
+                    "no value of column " + source.name() + " is of the " + recipe.form() + " recipe's form");
         }
-        OffHeap.publish(file, storage -> ShardedBuild.build(keys, stored, storage));
+        return keys;
     }
 
     /**

@@ -6,7 +6,9 @@ import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
 import io.offsieve.KeyRecipe;
 import io.offsieve.Keys;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.concurrent.Filters;
+import io.offsieve.concurrent.SetIndexBuilder;
 import io.offsieve.offheap.OffHeap;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +53,23 @@ class SparkFiltersTest {
     @AfterAll
     static void stopCluster() {
         spark.stop();
+    }
+
+    @Test
+    void anIndexOfRowsHasTheBytesThatOneThreadBuilds() throws IOException {
+        SetIndexSpec spec = SetIndexSpec.of(0.001);
+        Dataset<Row> rows =
+                spark.range(0, 60_000, 1, 3).selectExpr("nullif(id div 2, 7) as user", "nullif(id % 5, 4) as segment");
+        SparkFilters.buildIndex(rows, "user", "segment", spec, directory.resolve("spark"));
+        try (SetIndexBuilder builder = Filters.builder(
+                spec.withRecipe(KeyRecipe.of(KeyRecipe.Form.NUMBER)), OffHeap.file(directory.resolve("local")))) {
+            LongStream.range(0, 60_000)
+                    .filter(id -> id / 2 != 7 && id % 5 != 4)
+                    .forEach(id -> builder.add(id / 2, builder.addSet(Long.toString(id % 5))));
+            builder.build().close();
+        }
+        assertThat(Files.mismatch(directory.resolve("spark"), directory.resolve("local")))
+                .isEqualTo(-1);
     }
 
     @ParameterizedTest
