@@ -1,85 +1,94 @@
 package io.offsieve.examples;
 
-import io.offsieve.BuildSpec;
-import io.offsieve.MembershipFilter;
+import io.offsieve.SetIndex;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.concurrent.Filters;
+import io.offsieve.concurrent.SetIndexBuilder;
 import io.offsieve.offheap.OffHeap;
+import io.offsieve.offheap.Storage;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 
-/** The read path of a log-structured store: each table file is sorted keys, then a filter that is opened in place. */
+/**
+ * The read path of a log-structured store. Each table file is sorted keys. The manifest embeds a set index, opened in
+ * place, that says which tables may hold a key.
+ */
 final class LsmReads {
-    private static final int TABLES = 8;
-    private static final int KEYS_EACH = 20_000;
-    private static final long FILTER_OFFSET = (long) KEYS_EACH * Long.BYTES;
+    private static final int TABLES = 32;
+    private static final int KEYS_EACH = 5_000;
+    private static final int MANIFEST_HEADER_BYTES = 64;
 
     private LsmReads() {}
 
-    private record Table(FileChannel data, MembershipFilter filter) {
-        static Table write(Path file, long[] sortedKeys) throws IOException {
-            try (FileChannel out = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-                    MembershipFilter filter = Filters.build(BuildSpec.fuse(0.004), sortedKeys, OffHeap.memory())) {
-                ByteBuffer keys = ByteBuffer.allocate((int) FILTER_OFFSET);
-                keys.asLongBuffer().put(sortedKeys);
-                Channels.newOutputStream(out).write(keys.array());
-                long length = filter.writeTo(out);
-                return new Table(
-                        FileChannel.open(file), Filters.openReadOnly(OffHeap.slice(file, FILTER_OFFSET, length)));
+    static void run(Path directory, PrintStream out) throws IOException {
+        try (SetIndex index = Filters.openReadOnly(SetIndex.class, writeStore(directory))) {
+            FileChannel[] tables = new FileChannel[TABLES];
+            for (String name : index.names()) {
+                tables[index.numberOf(name)] = FileChannel.open(directory.resolve(name));
             }
-        }
-
-        boolean search(long key) throws IOException {
-            ByteBuffer entry = ByteBuffer.allocate(Long.BYTES);
-            for (long low = 0, high = KEYS_EACH - 1; low <= high; ) {
-                long middle = (low + high) >>> 1;
-                data.read(entry.clear(), middle * Long.BYTES);
-                if (entry.getLong(0) == key) {
-                    return true;
+            int[] candidates = new int[index.maxSetsPerKey()];
+            long withoutIndex = 0;
+            long searched = 0;
+            for (long key : new SplittableRandom(1)
+                    .longs(20_000, 0, 2L * TABLES * KEYS_EACH)
+                    .toArray()) {
+                int holder = -1;
+                // Newer tables have higher numbers, and the newest one that has the key wins.
+                for (int i = index.setsOf(key, candidates) - 1; i >= 0 && holder < 0; i--, searched++) {
+                    holder = search(tables[candidates[i]], key) ? candidates[i] : -1;
                 }
-                low = entry.getLong(0) < key ? middle + 1 : low;
-                high = entry.getLong(0) < key ? high : middle - 1;
+                withoutIndex += TABLES - Math.max(0, holder);
+                Examples.check((holder >= 0) == (key % 2 == 0), "a read gave the wrong answer");
             }
-            return false;
+            for (FileChannel table : tables) {
+                table.close();
+            }
+            Examples.saved(out, withoutIndex - searched, withoutIndex, "searches of table files on disk");
         }
     }
 
-    static void run(Path directory, PrintStream out) throws IOException {
-        // The tables' ranges all overlap; between them they hold the even keys.
-        List<Table> tables = new ArrayList<>();
-        for (int i = 0; i < TABLES; i++) {
-            tables.add(Table.write(
-                    directory.resolve(i + ".table"),
-                    LongStream.iterate(2L * i, key -> key + 2 * TABLES)
-                            .limit(KEYS_EACH)
-                            .toArray()));
-        }
-        long considered = 0;
-        long searched = 0;
-        for (long key : new SplittableRandom(1)
-                .longs(20_000, 0, 2L * TABLES * KEYS_EACH)
-                .toArray()) {
-            boolean found = false;
-            for (int i = 0; i < TABLES && !found; i++, considered++) {
-                if (tables.get(i).filter.mightContain(key)) {
-                    searched++;
-                    found = tables.get(i).search(key);
-                }
+    /** Writes the tables and the manifest, and returns the index's place in the manifest. */
+    private static Storage writeStore(Path directory) throws IOException {
+        Path manifest = directory.resolve("manifest");
+        try (SetIndexBuilder builder = Filters.builder(SetIndexSpec.of(0.004), OffHeap.memory());
+                OutputStream out = Files.newOutputStream(manifest)) {
+            // The tables' ranges all overlap; between them they hold the even keys.
+            for (int i = 0; i < TABLES; i++) {
+                long[] keys = LongStream.iterate(2L * i, key -> key + 2 * TABLES)
+                        .limit(KEYS_EACH)
+                        .toArray();
+                ByteBuffer bytes = ByteBuffer.allocate(KEYS_EACH * Long.BYTES);
+                bytes.asLongBuffer().put(keys);
+                Files.write(directory.resolve(i + ".table"), bytes.array());
+                int table = builder.addSet(i + ".table");
+                Arrays.stream(keys).forEach(key -> builder.add(key, table));
             }
-            Examples.check(found == (key % 2 == 0), "a read gave the wrong answer");
+            out.write(new byte[MANIFEST_HEADER_BYTES]);
+            try (SetIndex index = builder.build()) {
+                return OffHeap.slice(manifest, MANIFEST_HEADER_BYTES, index.writeTo(out));
+            }
         }
-        for (Table table : tables) {
-            table.filter.close();
-            table.data.close();
+    }
+
+    private static boolean search(FileChannel table, long key) throws IOException {
+        ByteBuffer entry = ByteBuffer.allocate(Long.BYTES);
+        for (long low = 0, high = KEYS_EACH - 1; low <= high; ) {
+            long middle = (low + high) >>> 1;
+            table.read(entry.clear(), middle * Long.BYTES);
+            if (entry.getLong(0) == key) {
+                return true;
+            }
+            low = entry.getLong(0) < key ? middle + 1 : low;
+            high = entry.getLong(0) < key ? high : middle - 1;
         }
-        Examples.saved(out, considered - searched, considered, "searches of table files on disk");
+        return false;
     }
 }

@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One JMH run: several contestants under the same conditions. The first is the one that the others are held against. */
 record Table(Cell conditions, List<String> contestants) {
-    private static final List<String> CHRONICLE_FLAGS = List.of(
+    static final List<String> CHRONICLE_FLAGS = List.of(
             "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
             "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
             "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
