@@ -92,6 +92,7 @@ class IndexTest {
             index @i @rows.csv --fpp 1% --column user --set-column 4       | line 2: it has a key, but no set
             index @i @rows.csv --fpp 1% --column 3 --set-column segment    | pass --header
             build @i @ads.txt --fpp 1% --kind sets                         | offsieve index
+            create @i --keys 1k --fpp 1% --kind sets                       | offsieve index
             plan --keys 1M --fpp 1% --kind sets                            | needs --sets
             plan --keys 1M --fpp 1% --sets 5 --removable                   | goes only with
             plan --keys 1M --fpp 1% --sets 5 --memberships 6M              | memberships must be

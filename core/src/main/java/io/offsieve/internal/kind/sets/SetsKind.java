@@ -2,6 +2,7 @@ package io.offsieve.internal.kind.sets;
 
 import io.offsieve.FilterKind;
 import io.offsieve.SetIndex;
+import io.offsieve.SizedSpec;
 import io.offsieve.internal.filter.Kind;
 import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.filter.Need;
@@ -25,6 +26,11 @@ public final class SetsKind implements Kind {
     public Layout plan(Request request) {
         throw new IllegalArgumentException(
                 "a set index's size depends on its sets; use SetIndexSpec.plan or 'offsieve plan --sets'");
+    }
+
+    @Override
+    public SizedSpec<?, ?> spec(Request request) {
+        throw new IllegalArgumentException("a set index is made from its sets, by a builder or 'offsieve index'");
     }
 
     public static Layout estimate(Request request, long memberships, int sets) {
