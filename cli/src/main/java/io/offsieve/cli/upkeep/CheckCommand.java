@@ -34,8 +34,7 @@ public final class CheckCommand extends FileCommand {
                     .utilisation();
             boolean over = load > maxLoad;
             terminal()
-                    .println(file + ": " + Units.share(load) + " of its capacity of "
-                            + Units.count(filter.info().keys()) + " keys, " + (over ? "ABOVE" : "within")
+                    .println(file + ": " + Units.share(load) + " of its capacity, " + (over ? "ABOVE" : "within")
                             + " the limit of " + Units.share(maxLoad));
             return over ? 1 : 0;
         }

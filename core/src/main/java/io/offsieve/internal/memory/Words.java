@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An operation starts with {@link #beginRead} or {@link #beginWrite}, and then uses plain reads. Those two methods
  * make one opaque read, which the compiler may not move other reads across. So no word is carried over from an earlier
- * call, and a loop that polls for a key ends (see the stress suite {@code PollingReaderEnds}). Having one such barrier
+ * call, and a loop that polls for a key ends. Having one such barrier
  * per operation, and not one per word, lets the JIT check the segment's bounds once for a key or a whole batch.
  */
 public final class Words {

@@ -110,7 +110,7 @@ final class GrantTable implements Grants {
         if (stages.before(stage) != null || firstLimit == 0 || !isCurrent(stage, epoch)) {
             return grantAnywhere(hash, firstLimit, moment);
         }
-        long claimed = stage.buckets().claimAtHome(hash, epoch, timeline.oldestKept());
+        long claimed = stage.buckets().claimAtHome(hash, epoch, timeline.oldestSpared(moment));
         if (claimed <= 0) {
             return -claimed >= firstLimit && keepsOnlyWhatCounts(moment)
                     ? REFUSED
@@ -310,7 +310,7 @@ final class GrantTable implements Grants {
         Stage newest = inUse.getLast();
         return new Usage(
                 (double) inStage / newest.buckets().slots(),
-                inAll / layout.slots(newest.keys()),
+                inAll / layout.slots(Math.max(newest.keys(), growthLimit)),
                 layout.countBits() > 1 ? keys.estimate() : inAll,
                 rate);
     }

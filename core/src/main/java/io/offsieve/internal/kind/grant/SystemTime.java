@@ -18,6 +18,9 @@ final class SystemTime implements LongSupplier {
     /** The filter's time less the time of day. */
     private static final long SKEW = Timeline.SYSTEM_TIME;
 
+    /** A calendar keeps no lasting skew. Its word holds the uptime at which a step was first noticed, or 0. */
+    private static final long STEP_NOTICED = SKEW;
+
     /** The filter's time less the uptime, and the digest of the boot for which that holds. */
     private static final long FROM_UPTIME = SKEW + 8;
 
@@ -31,6 +34,7 @@ final class SystemTime implements LongSupplier {
     private final HostClocks host;
     private final Words words;
     private final boolean followsCalendar;
+    private final long boot;
 
     // These change under the lock, apart from the last, for which a race costs one more comparison.
     private volatile long fromMonotonic;
@@ -44,13 +48,14 @@ final class SystemTime implements LongSupplier {
         this.host = host;
         this.words = words;
         this.followsCalendar = followsCalendar;
-        long boot = Keys.utf8(host.bootName());
-        boolean sameBoot = !followsCalendar && words.getAcquire(BOOT) == boot;
+        this.boot = Keys.utf8(host.bootName());
+        boolean sameBoot = words.getAcquire(BOOT) == boot;
         // After a restart the time of day is all there is, and it may be behind.
         long behind = Timeline.latestTime(words) - host.wallMillis();
         this.skew = followsCalendar ? 0 : sameBoot ? words.get(SKEW) : Math.max(words.get(SKEW), behind);
         this.fromUptime = sameBoot ? words.get(FROM_UPTIME) : skew - host.uptimeMillis() + host.wallMillis();
-        if (!sameBoot && !followsCalendar && !words.isReadOnly()) {
+        if (!sameBoot && !words.isReadOnly()) {
+            words.set(SKEW, skew);
             words.set(FROM_UPTIME, fromUptime);
             words.setOrdered(BOOT, boot);
         }
@@ -91,19 +96,37 @@ final class SystemTime implements LongSupplier {
             monotonic = host.monotonicMillis();
             wall = host.wallMillis();
         } while (host.monotonicMillis() != monotonic || monotonic - started > TOLERANCE_MILLIS / 4);
-        long trueSkew = uptime + fromUptime - wall;
-        if (monotonic >= graceEnds || Math.abs(trueSkew) <= TOLERANCE_MILLIS / 2) {
-            fromUptime = monotonic >= graceEnds ? wall - uptime : fromUptime;
-            skew = 0;
-            graceEnds = Long.MAX_VALUE;
-        } else if (Math.abs(trueSkew - skew) > TOLERANCE_MILLIS / 2) {
-            skew = trueSkew;
-            graceEnds = followsCalendar ? monotonic + CALENDAR_GRACE_MILLIS : Long.MAX_VALUE;
+        if (followsCalendar) {
+            followStepAfterGrace(uptime, monotonic, wall);
         }
+        long trueSkew = uptime + fromUptime - wall;
+        skew = isNoStep(trueSkew) ? 0 : isNoStep(trueSkew - skew) ? skew : trueSkew;
         if (!followsCalendar && !words.isReadOnly()) {
             words.set(SKEW, skew);
         }
         wallFromMonotonic = wall - monotonic;
         fromMonotonic = wall - monotonic + skew;
+    }
+
+    private static boolean isNoStep(long millis) {
+        return Math.abs(millis) <= TOLERANCE_MILLIS / 2;
+    }
+
+    /** The grace is counted in the filter, so that processes which start during it neither cut it short nor renew it. */
+    private void followStepAfterGrace(long uptime, long monotonic, long wall) {
+        boolean shared = words.getAcquire(BOOT) == boot;
+        long noticed = graceEnds == Long.MAX_VALUE ? uptime : uptime + graceEnds - monotonic - CALENDAR_GRACE_MILLIS;
+        if (shared) {
+            long noticedByOthers = words.get(STEP_NOTICED);
+            noticed = noticedByOthers == 0 ? noticed : Math.min(noticed, noticedByOthers);
+        }
+        boolean followed = shared && isNoStep(uptime + words.get(FROM_UPTIME) - wall);
+        boolean waits = !followed && !isNoStep(uptime + fromUptime - wall) && uptime - noticed < CALENDAR_GRACE_MILLIS;
+        graceEnds = waits ? monotonic + noticed + CALENDAR_GRACE_MILLIS - uptime : Long.MAX_VALUE;
+        fromUptime = waits ? fromUptime : wall - uptime;
+        if (shared && !words.isReadOnly()) {
+            words.set(FROM_UPTIME, fromUptime);
+            words.set(STEP_NOTICED, waits ? noticed : 0);
+        }
     }
 }

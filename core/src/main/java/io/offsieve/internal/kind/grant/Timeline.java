@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * end is then taken from whichever time lasts. Readings that keep coming from ahead are a faster clock, and win. A reading
  * behind a trusted time changes nothing.
  *
+ * <p><b>Disorder.</b> Events that arrive out of order look like small jumps that are taken back. So if the time goes back
+ * by at most half of a window, no epoch may end before the time that it went back from, and no grant expires early.
+ *
  * <p>The words that help to judge a jump are written before the compare-and-set on {@link #NOW}, by racers too. A stale
  * one can shorten or lengthen a doubt, and nothing else.
  */
@@ -51,6 +54,12 @@ final class Timeline {
     /** The words of {@link SystemTime}. */
     static final long SYSTEM_TIME = JUMPED_FROM + 24;
 
+    /** The time to which the latest jump was taken back. */
+    private static final long WENT_BACK_TO = JUMPED_FROM + 48;
+
+    /** The latest time that was taken back by only a little. It only rises, and no epoch ends before it. */
+    private static final long EARLIEST_END = JUMPED_FROM + 56;
+
     /** The slots that the present epoch has taken, above that epoch's number. A sample of the grants keeps it. */
     private static final long TAKEN = 2L * Limits.LINE;
 
@@ -65,6 +74,9 @@ final class Timeline {
     /** A step of more than this is a jump, unless a slice is shorter still. */
     private static final long MAX_STEP_MILLIS = 1000;
 
+    /** More would carry the grants before the turn of a calendar into the next period. */
+    private static final long CALENDAR_DISORDER_MILLIS = 300_000;
+
     private static final int RETURNS_TO_TRUST = 3;
 
     /** About 2 to this power grants are sampled before an epoch is crowded, which gives an error of 9%. */
@@ -77,6 +89,7 @@ final class Timeline {
     private final long sliceMillis;
     private final long stepMillis;
     private final long longestMillis;
+    private final long disorderMillis;
     private final int ringEpochs;
 
     // Both change when the filter grows. A stale value only ends an epoch sooner.
@@ -96,10 +109,13 @@ final class Timeline {
         this.stepMillis = sliceMillis == 0 ? MAX_STEP_MILLIS : Math.min(sliceMillis, MAX_STEP_MILLIS);
         this.ringEpochs = layout.ringEpochs();
         long longest = 0;
+        long disorder = Long.MAX_VALUE;
         for (Limit limit : limits) {
             longest = Math.max(longest, limit.millis);
+            disorder = Math.min(disorder, limit.slides() ? limit.millis / 2 : CALENDAR_DISORDER_MILLIS);
         }
         this.longestMillis = longest;
+        this.disorderMillis = disorder;
     }
 
     static long latestTime(Words words) {
@@ -192,8 +208,9 @@ final class Timeline {
         }
         boolean mustEnd = startsPeriod(time, reading)
                 || (sliceMillis > 0 && hasTaken(now, crowdedSlots) && hasRoomInRing(now, ringEpochs / 4));
-        long doubtedSince =
-                trust(now) == TRUSTED ? time : Math.min(time, words.get(trust(now) == AHEAD ? JUMPED_TO : JUMPED_FROM));
+        long doubtedSince = trust(now) == TRUSTED
+                ? time
+                : Math.min(time, words.get(trust(now) == AHEAD ? JUMPED_TO : WENT_BACK_TO));
         long doubtMillis =
                 trust(now) == TRUSTED ? 0 : trust(now) == AHEAD ? stepMillis : Math.max(sliceMillis, stepMillis);
         if (!mustEnd && reading - doubtedSince <= doubtMillis) {
@@ -240,17 +257,29 @@ final class Timeline {
     /** Writes what the next moment relies on, before it takes the place of the present one. */
     private void record(long now, long next) {
         if (epoch(next) != epoch(now)) {
-            recordEnd(now);
+            recordEnd(end(now));
         }
-        if (returnsToJump(now, time(next))) {
+        if (time(next) < time(now)) {
+            words.set(WENT_BACK_TO, time(next));
+            raise(EARLIEST_END, time(now) - time(next) <= disorderMillis ? time(now) : 0);
+        } else if (returnsToJump(now, time(next))) {
             words.set(RETURNS, time(now) << 3 | returns(time(now)));
             words.set(JUMPED_TO, time(next));
         } else if (trust(next) == AHEAD && time(next) - time(now) > stepMillis) {
-            for (long from; (from = words.getVolatile(JUMPED_FROM)) < time(now); ) {
-                words.replace(JUMPED_FROM, from, time(now));
-            }
+            raise(JUMPED_FROM, time(now));
             words.set(JUMPED_TO, time(next));
         }
+    }
+
+    private void raise(long at, long time) {
+        for (long known = words.getVolatile(at); known < time; known = words.getVolatile(at)) {
+            words.replace(at, known, time);
+        }
+    }
+
+    /** The moment at which the present epoch would end. */
+    private long end(long now) {
+        return Moment.of(Math.clamp(words.get(EARLIEST_END), time(now), Moment.MAX_TIME), trust(now), epoch(now));
     }
 
     /** An entry only moves to a later epoch or a later time, so a stalled writer cannot undo a newer one's. */
@@ -311,7 +340,7 @@ final class Timeline {
     /** For a reader, the present epoch may have ended though no writer has said so. Its end is then the present time. */
     private long endOf(int epoch) {
         long now = words.getAcquire(NOW);
-        return time(epoch == epoch(now) ? now : words.get(endAt(epoch)));
+        return time(epoch == epoch(now) ? end(now) : words.get(endAt(epoch)));
     }
 
     /** The oldest epoch that counts towards any limit at a moment. */
@@ -370,13 +399,14 @@ final class Timeline {
             now = words.getVolatile(NOW);
             next = Moment.of(time(now), mayRewind ? AHEAD : trust(now), Epochs.plus(epoch(now), 1));
             if (ringEpochs > 0) {
-                recordEnd(now);
+                recordEnd(end(now));
             }
         } while (!words.replace(NOW, now, next));
         for (int limit = 0; limit < limits.length; limit++) {
             raiseOldest(limit, epoch(next));
         }
         if (mayRewind) {
+            words.set(EARLIEST_END, 0);
             words.set(JUMPED_TO, time(now));
             words.setOrdered(JUMPED_FROM, 0);
         }

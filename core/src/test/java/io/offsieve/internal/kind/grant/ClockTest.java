@@ -18,6 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -53,7 +56,7 @@ class ClockTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {2000, WINDOW / 2, HOUR, 1000 * HOUR})
+    @ValueSource(longs = {WINDOW / 2 + 1, HOUR, 1000 * HOUR})
     void aReadingAheadIsTakenBackEvenAfterReopening(long error) {
         winners(0, IDS / 2);
         now.addAndGet(WINDOW - 1000 + error);
@@ -65,6 +68,50 @@ class ClockTest {
         now.addAndGet(WINDOW / 16 + 1000);
         assertThat(winners(0, IDS / 2)).isEqualTo(IDS / 2);
         assertExpiryGoesOn();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {2000, WINDOW / 2})
+    void aSmallErrorAheadIsTakenBackToo(long error) {
+        winners(0, 100);
+        now.addAndGet(WINDOW - 1000 + error);
+        winners(-10, 0);
+        now.addAndGet(-error);
+        assertThat(winners(-10, 100)).isZero();
+        now.addAndGet(WINDOW / 16 + 1000);
+        assertThat(winners(0, 100)).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {500, 5000, 60_000, WINDOW / 2})
+    void eventsOutOfOrderShortenNoWindow(long disorder) {
+        SplittableRandom random = new SplittableRandom(disorder);
+        PriorityQueue<long[]> byTime = new PriorityQueue<>(Comparator.comparingLong(timeAndId -> timeAndId[0]));
+        long latest = 0;
+        for (long id = 0, front = START; id < 100_000; id++, front += random.nextInt(50) == 0 ? 3000 : 20) {
+            now.set(front - random.nextLong(disorder));
+            latest = Math.max(latest, now.get());
+            assertThat(seen.addIfAbsent(id)).isTrue();
+            byTime.add(new long[] {now.get(), id});
+            while (byTime.element()[0] < latest - WINDOW) {
+                byTime.remove();
+            }
+            now.set(latest);
+            assertThat(seen.mightContain(byTime.element()[1]))
+                    .as("the oldest live id at step %d", id)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void veryLateEventsJustAfterAPauseLoseNothing() {
+        winners(0, 1);
+        for (long late : new long[] {2 * WINDOW, 2 * WINDOW - 1, 2 * WINDOW - 5000}) {
+            now.set(START - late);
+            winners(late, late + 1);
+        }
+        now.set(START + 1);
+        assertThat(seen.addIfAbsent(0) || seen.addIfAbsent(2 * WINDOW)).isFalse();
     }
 
     @Test

@@ -268,6 +268,7 @@ class OperationsTest {
         Checks.inParallel(
                 3, _ -> IntStream.range(0, ids).filter(seen::addIfAbsent).forEach(wins::incrementAndGet));
         assertThat(IntStream.range(0, ids).filter(id -> wins.get(id) != 1)).isEmpty();
+        assertThat(seen.computeStats().utilisation()).as("of the growth limit").isEqualTo(1);
         assertThatThrownBy(() -> Subject.addRange(seen, ids, 10L * ids))
                 .isInstanceOf(FilterFullException.class)
                 .hasMessageContaining("300000 keys");

@@ -91,7 +91,9 @@ class SystemTimeTest {
             machine.run(30_000);
             assertThat(time.getAsLong()).isEqualTo(START + machine.monotonic - 5000);
         }
+        assertThat(open(true).getAsLong()).as("opened during the step").isEqualTo(time.getAsLong());
         machine.run(60_000);
+        assertThat(open(true).getAsLong()).as("opened after the grace").isEqualTo(machine.wall);
         assertThat(time.getAsLong()).isEqualTo(machine.wall);
     }
 
