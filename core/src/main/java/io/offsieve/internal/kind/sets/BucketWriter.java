@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the memberships of a run of buckets, in the order of their hashes, into the bits that {@link Buckets} reads.
+ * Turns the memberships of a run of buckets, in the order of their hashes, into the bits that {@link BucketReader} reads.
  * A build runs it twice: to measure the buckets, and then to write them.
  */
 final class BucketWriter implements Memberships.Visitor {

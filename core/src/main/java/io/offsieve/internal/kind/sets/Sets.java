@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A set index over its {@link Buckets} and {@link Catalog}. */
+/** A set index over its buckets and its {@link Catalog}. */
 final class Sets extends AbstractFilter implements SetIndex {
     private static final ThreadLocal<int[]> FOUND = ThreadLocal.withInitial(() -> new int[CHUNK]);
     // Where a batch keeps the start and the end of each key's bucket, behind the hashes.
@@ -23,7 +23,7 @@ final class Sets extends AbstractFilter implements SetIndex {
     private final Shape shape;
     private final int maxSetsPerKey;
     private final Catalog catalog;
-    private final Buckets buckets;
+    private final BucketReader buckets;
     private final @Nullable Signposts signposts;
 
     Sets(StoredFilter stored, SetsLayout layout) {
@@ -38,7 +38,7 @@ final class Sets extends AbstractFilter implements SetIndex {
         } catch (IllegalArgumentException e) {
             throw stored.damaged(String.valueOf(e.getMessage()));
         }
-        this.buckets = new Buckets(words, layout, catalog.common());
+        this.buckets = new BucketReader(words, layout, catalog.common());
         this.signposts = outgrowsCache(words.bytes()) ? new Signposts(words, buckets, shape.buckets()) : null;
     }
 

@@ -9,7 +9,7 @@ import io.offsieve.internal.memory.Limits;
 import java.util.Arrays;
 
 /**
- * A directory of where each bucket starts, then the {@link Buckets}, then the {@link Catalog}.
+ * A directory of where each bucket starts, then the buckets, then the {@link Catalog}.
  *
  * @param tableBytes the size of all buckets
  * @param maxSetsPerKey the most sets that any fingerprint has

@@ -7,7 +7,7 @@ import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.spill.HashBins;
 
 /**
- * How hashes fall into buckets, and how wide a bucket's fields are. {@link Buckets} draws a bucket.
+ * How hashes fall into buckets, and how wide a bucket's fields are. {@link BucketReader} draws a bucket.
  *
  * @param slots per bucket; a fingerprint is a slot and a remainder
  * @param grouped whether an entry stands for all sets of a fingerprint, and not for one of them

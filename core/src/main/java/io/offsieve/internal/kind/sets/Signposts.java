@@ -17,7 +17,7 @@ final class Signposts {
     private final int spacingBits;
     private final long[] starts;
 
-    Signposts(Words words, Buckets buckets, long count) {
+    Signposts(Words words, BucketReader buckets, long count) {
         this.words = words;
         this.spacingBits = Math.max(SPACING_BITS, Long.SIZE - Long.numberOfLeadingZeros(count) - MAX_POSTS_BITS);
         this.starts = new long[(int) (count >>> spacingBits) + 2];

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Bytes that were forged along with their checksum lead to some answer or to an {@link IndexOutOfBoundsException}.
  */
-final class Buckets {
+final class BucketReader {
     private static final int WINDOW = Shape.MAX_FIELD_BITS;
 
     private final Words words;
@@ -37,7 +37,7 @@ final class Buckets {
     private final int numberBits;
     private final int maxSetsPerKey;
 
-    Buckets(Words words, SetsLayout layout, int[] common) {
+    BucketReader(Words words, SetsLayout layout, int[] common) {
         this.words = words;
         this.shape = layout.shape();
         this.common = common;
