@@ -23,6 +23,7 @@
     <module>micrometer</module>
     <module>guava</module>
     <module>spark</module>
+    <module>aeron</module>
     <module>jmh</module>
     <module>jcstress-tests</module>
     <module>mutants</module>
@@ -224,7 +225,7 @@
                   <compilerArgs combine.children="append">
                     <!-- The public packages need complete Javadoc. -->
                     <arg>-Xdoclint:all/protected</arg>
-                    <arg>-Xdoclint/package:io.offsieve,io.offsieve.offheap,io.offsieve.concurrent,io.offsieve.agrona,io.offsieve.chronicle,io.offsieve.micrometer,io.offsieve.guava,io.offsieve.spark</arg>
+                    <arg>-Xdoclint/package:io.offsieve,io.offsieve.offheap,io.offsieve.concurrent,io.offsieve.aeron,io.offsieve.agrona,io.offsieve.chronicle,io.offsieve.micrometer,io.offsieve.guava,io.offsieve.spark</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.offsieve -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,org.openjdk.jmh.annotations.Param</arg>
                   </compilerArgs>
                 </configuration>

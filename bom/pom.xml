@@ -26,6 +26,11 @@
       </dependency>
       <dependency>
         <groupId>io.offsieve</groupId>
+        <artifactId>offsieve-aeron</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.offsieve</groupId>
         <artifactId>offsieve-agrona</artifactId>
         <version>${project.version}</version>
       </dependency>

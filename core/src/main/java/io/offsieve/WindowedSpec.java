@@ -96,6 +96,11 @@ public abstract class WindowedSpec<S extends WindowedSpec<S, F>, F extends Membe
                         Limits.require("growth limit", keys, request().keys(), Request.MAX_KEYS)));
     }
 
+    /** {@return the capacity up to which the filter grows by itself, which is its first capacity if it does not} */
+    public final long growthLimit() {
+        return Math.max(request().keys(), request().settings().number(WindowSettings.GROWTH_LIMIT));
+    }
+
     /**
      * {@return this spec on another clock, such as event time} The filter records that its time is the application's. It
      * then opens for writing with a spec only if that has a clock too. A handle that is opened with no spec keeps to the

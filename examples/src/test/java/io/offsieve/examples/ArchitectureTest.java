@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final List<String> LIBRARY = List.of("core", "offheap", "concurrent");
-    private static final List<String> USERS = List.of("cli", "agrona", "chronicle", "guava", "micrometer", "spark");
+    private static final List<String> USERS =
+            List.of("cli", "aeron", "agrona", "chronicle", "guava", "micrometer", "spark");
 
     private static JavaClasses classes(String module) {
         return new ClassFileImporter().importPath(Path.of("..", module, "target", "classes"));
@@ -47,6 +48,7 @@ class ArchitectureTest {
     @CsvSource({
         "core, io.offsieve.internal, platform memory key format filter spill kind registry",
         "offheap, io.offsieve.offheap.internal, lock memory file publish",
+        "aeron, io.offsieve.aeron.internal, wire replica client node",
         "cli, io.offsieve.cli, output input option command sets upkeep demo"
     })
     void packagesFormAStack(String module, String root, String lowestFirst) {

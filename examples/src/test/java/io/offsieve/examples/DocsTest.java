@@ -53,8 +53,8 @@ class DocsTest {
                 BLOCK.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
             }
         }
-        // The Spark module's test runs its own block, on a cluster.
-        return blocks.stream().filter(block -> !block.contains("SparkFilters"));
+        // The Spark and Aeron modules' tests run their own blocks, on a cluster.
+        return blocks.stream().filter(block -> !block.contains("SparkFilters") && !block.contains("ClusterClient"));
     }
 
     static List<String> snippets() throws IOException {

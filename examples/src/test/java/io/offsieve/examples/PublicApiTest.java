@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
  */
 class PublicApiTest {
     private static final List<String> MODULES =
-            List.of("core", "offheap", "concurrent", "agrona", "chronicle", "guava", "micrometer", "spark");
+            List.of("core", "offheap", "concurrent", "aeron", "agrona", "chronicle", "guava", "micrometer", "spark");
 
     /** Prints the list for the built checkout at a path. */
     public static void main(String[] args) {

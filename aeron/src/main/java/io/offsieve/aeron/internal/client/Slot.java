@@ -1,0 +1,94 @@
+package io.offsieve.aeron.internal.client;
+
+import io.offsieve.aeron.Answer;
+import io.offsieve.aeron.internal.wire.Reply;
+import io.offsieve.aeron.internal.wire.Request;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A request in the window, and what became of it. */
+public final class Slot implements Answer {
+    public static final Consumer<Answer> NO_HANDLER = _ -> {};
+
+    public final Request request = Request.allocate();
+    public final Reply reply = new Reply();
+
+    Consumer<Answer> handler = NO_HANDLER;
+    long sequence;
+    long deadline;
+    int timesSent;
+
+    private @Nullable Outcome outcome;
+    private String silence = "";
+
+    void open(long number, long due, Consumer<Answer> onAnswer) {
+        sequence = number;
+        deadline = due;
+        handler = onAnswer;
+        timesSent = 0;
+        outcome = null;
+    }
+
+    boolean isSettled() {
+        return outcome != null;
+    }
+
+    void settle(Reply received) {
+        reply.copyFrom(received.buffer(), 0, received.length());
+        outcome = switch (reply.status()) {
+            case Reply.DONE -> Outcome.DONE;
+            case Reply.FULL -> Outcome.FULL;
+            default -> Outcome.REJECTED;
+        };
+    }
+
+    void giveUp(String why) {
+        if (outcome == null) {
+            outcome = timesSent == 0 ? Outcome.NOT_SENT : Outcome.UNKNOWN;
+            silence = why;
+            reply.start(0, sequence, 0);
+        }
+    }
+
+    @Override
+    public long request() {
+        return sequence;
+    }
+
+    @Override
+    public Outcome outcome() {
+        return Objects.requireNonNull(outcome, "an answer is valid only while its handler runs");
+    }
+
+    @Override
+    public int count() {
+        return request.count();
+    }
+
+    @Override
+    public int handled() {
+        return reply.handled();
+    }
+
+    @Override
+    public long key(int index) {
+        return request.key(Objects.checkIndex(index, count()));
+    }
+
+    @Override
+    public boolean isYes(int index) {
+        return reply.isYes(Objects.checkIndex(index, handled()));
+    }
+
+    @Override
+    public String reason() {
+        return switch (outcome()) {
+            case DONE -> "done";
+            case FULL -> "the filter is full, after " + handled() + " of " + count() + " keys";
+            case REJECTED -> reply.text();
+            case NOT_SENT -> silence + "; nothing was changed";
+            case UNKNOWN -> silence + "; the call may or may not have taken effect";
+        };
+    }
+}

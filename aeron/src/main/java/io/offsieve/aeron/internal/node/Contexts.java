@@ -1,0 +1,140 @@
+package io.offsieve.aeron.internal.node;
+
+import io.aeron.CommonContext;
+import io.aeron.archive.Archive;
+import io.aeron.archive.ArchiveThreadingMode;
+import io.aeron.archive.client.AeronArchive;
+import io.aeron.cluster.ConsensusModule;
+import io.aeron.cluster.service.ClusteredServiceContainer;
+import io.aeron.driver.MediaDriver;
+import io.offsieve.Keys;
+import io.offsieve.aeron.NodeConfig;
+import io.offsieve.aeron.internal.wire.Drivers;
+import io.offsieve.aeron.internal.wire.Member;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.agrona.concurrent.NoOpLock;
+
+/** The settings of a node's four Aeron components. */
+public final class Contexts {
+    private static final String LOCAL_CONTROL = "aeron:ipc?term-length=64k";
+    private static final int ARCHIVE_PORT = Member.PORTS - 1;
+
+    /** It is below the clients that a replica remembers, which leaves room for those between sessions. */
+    private static final int MAX_SESSIONS = 250;
+
+    private final NodeConfig config;
+    private final int node;
+    private final List<Member> members;
+    private final Member self;
+    private final Path archive;
+    private final Path cluster;
+
+    public Contexts(NodeConfig config, int node) {
+        this.config = config;
+        this.node = node;
+        this.members = Member.parseAll(config.members());
+        if (node < 0 || node >= members.size()) {
+            throw new IllegalArgumentException(
+                    "the node's number must be from 0 to " + (members.size() - 1) + ", but is " + node);
+        }
+        this.self = members.get(node);
+        this.archive = config.directoryOf(node).resolve("archive");
+        this.cluster = config.directoryOf(node).resolve("cluster");
+    }
+
+    /** It is in shared memory, and follows from the node's directory so that a restart clears what a crash has left. */
+    public String driverDirectory() {
+        String own = config.directoryOf(node).toAbsolutePath().normalize().toString();
+        return CommonContext.getAeronDirectoryName() + "-offsieve-" + Long.toHexString(Keys.utf8(own));
+    }
+
+    /**
+     * Aeron takes a component for alive until ten seconds after it last touched its mark file, which holds no state. A
+     * caller that has locked the node's directory knows better, and need not wait.
+     */
+    public void removeMarkFiles() throws IOException {
+        for (Path directory : List.of(archive, cluster)) {
+            try (DirectoryStream<Path> marks =
+                    Files.newDirectoryStream(Files.createDirectories(directory), "{archive,cluster}-mark*.dat")) {
+                for (Path mark : marks) {
+                    Files.delete(mark);
+                }
+            }
+        }
+    }
+
+    public MediaDriver.Context driver() {
+        return Drivers.context(driverDirectory(), self.address(), config.idle());
+    }
+
+    public Archive.Context archive() {
+        return new Archive.Context()
+                .archiveDir(archive.toFile())
+                .threadingMode(ArchiveThreadingMode.SHARED)
+                .idleStrategySupplier(() -> Drivers.idle(config.idle()))
+                .fileSyncLevel(syncLevel())
+                .catalogFileSyncLevel(syncLevel())
+                .controlChannel("aeron:udp?term-length=64k|endpoint=" + self.endpoint(ARCHIVE_PORT))
+                .localControlChannel(LOCAL_CONTROL)
+                .replicationChannel(anyPort())
+                .archiveClientContext(new AeronArchive.Context().controlResponseChannel(anyPort()))
+                .recordingEventsEnabled(false);
+    }
+
+    public ConsensusModule.Context consensus() {
+        long timeout = config.leaderTimeout().toNanos();
+        return new ConsensusModule.Context()
+                .clusterDir(cluster.toFile())
+                .clusterMemberId(node)
+                .clusterMembers(IntStream.range(0, members.size())
+                        .mapToObj(id -> IntStream.range(0, Member.PORTS)
+                                .mapToObj(members.get(id)::endpoint)
+                                .collect(Collectors.joining(",", id + ",", "")))
+                        .collect(Collectors.joining("|")))
+                .ingressChannel(Drivers.INGRESS_CHANNEL)
+                .logChannel("aeron:udp?term-length=8m")
+                .replicationChannel(anyPort())
+                .archiveContext(localArchive())
+                .fileSyncLevel(syncLevel())
+                .clusterTimeConsumerSupplier(SnapshotGuard::new)
+                .maxConcurrentSessions(MAX_SESSIONS)
+                .leaderHeartbeatTimeoutNs(timeout)
+                .leaderHeartbeatIntervalNs(timeout / 10)
+                .electionTimeoutNs(timeout / 2)
+                .electionStatusIntervalNs(timeout / 20)
+                .startupCanvassTimeoutNs(2 * timeout)
+                .idleStrategySupplier(() -> Drivers.idle(config.idle()));
+    }
+
+    public ClusteredServiceContainer.Context container() {
+        return new ClusteredServiceContainer.Context()
+                .aeronDirectoryName(driverDirectory())
+                .clusterDir(cluster.toFile())
+                .archiveContext(localArchive())
+                .idleStrategySupplier(() -> Drivers.idle(config.idle()));
+    }
+
+    /** Level 2 forces a file's metadata too, without which a new segment of the log could vanish. */
+    private int syncLevel() {
+        return config.sync() ? 2 : 0;
+    }
+
+    private String anyPort() {
+        return "aeron:udp?endpoint=" + self.host() + ":0";
+    }
+
+    private AeronArchive.Context localArchive() {
+        return new AeronArchive.Context()
+                .aeronDirectoryName(driverDirectory())
+                .lock(NoOpLock.INSTANCE)
+                .controlRequestChannel(LOCAL_CONTROL)
+                .controlRequestStreamId(AeronArchive.Configuration.localControlStreamId())
+                .controlResponseChannel(LOCAL_CONTROL);
+    }
+}

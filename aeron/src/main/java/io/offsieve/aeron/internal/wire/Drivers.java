@@ -1,0 +1,75 @@
+package io.offsieve.aeron.internal.wire;
+
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
+import io.aeron.driver.media.PortManager;
+import io.aeron.driver.media.UdpChannel;
+import io.aeron.exceptions.AeronException;
+import java.lang.System.Logger.Level;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.agrona.concurrent.BusySpinIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
+
+/** Settings for the media driver that a node or a client runs inside its own process. */
+public final class Drivers {
+    public static final System.Logger LOG = System.getLogger("io.offsieve.aeron");
+    public static final Duration DEFAULT_IDLE = Duration.ofMillis(1);
+
+    /** Half of a term may be in flight, which must hold a window of the largest requests. */
+    public static final String INGRESS_CHANNEL = "aeron:udp?term-length=2m";
+
+    private static final int TERM_BYTES = 1 << 20;
+    private static final long SHORTEST_PARK_NANOS = 20_000;
+
+    private Drivers() {}
+
+    public static MediaDriver.Context context(String directory, InetAddress host, Duration longestIdle) {
+        return new MediaDriver.Context()
+                .aeronDirectoryName(directory)
+                .dirDeleteOnStart(true)
+                .dirDeleteOnShutdown(true)
+                .threadingMode(ThreadingMode.SHARED)
+                .sharedIdleStrategy(idle(longestIdle))
+                .publicationTermBufferLength(TERM_BYTES)
+                .ipcTermBufferLength(TERM_BYTES)
+                .senderPortManager(new BindingTo(host))
+                .errorHandler(Drivers::report);
+    }
+
+    public static void requireIdle(Duration longest) {
+        if (longest.isNegative() || longest.compareTo(Duration.ofMillis(100)) > 0) {
+            throw new IllegalArgumentException("idle must be from 0 to 100 ms, but is " + longest);
+        }
+    }
+
+    /** It never yields, since on a busy host that gives away a whole time slice. */
+    public static IdleStrategy idle(Duration longest) {
+        long nanos = longest.toNanos();
+        return nanos == 0
+                ? new BusySpinIdleStrategy()
+                : new BackoffIdleStrategy(10, 0, Math.min(SHORTEST_PARK_NANOS, nanos), nanos);
+    }
+
+    /** Aeron reports routine events, such as a leader's timeout, as exceptions. Those need no stack trace. */
+    public static void report(Throwable problem) {
+        if (problem instanceof AeronException event && event.category() == AeronException.Category.WARN) {
+            LOG.log(Level.WARNING, problem.getMessage());
+        } else {
+            LOG.log(Level.ERROR, "Aeron reports an error", problem);
+        }
+    }
+
+    /** By itself, Aeron binds a sending socket to every interface, and reads status messages from it. */
+    private record BindingTo(InetAddress host) implements PortManager {
+        @Override
+        public InetSocketAddress getManagedPort(UdpChannel channel, InetSocketAddress wanted) {
+            return wanted.getAddress().isAnyLocalAddress() ? new InetSocketAddress(host, wanted.getPort()) : wanted;
+        }
+
+        @Override
+        public void freeManagedPort(InetSocketAddress bound) {}
+    }
+}

@@ -1,0 +1,137 @@
+package io.offsieve.aeron.internal.wire;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * One reply, which is little-endian. Snapshots keep replies, so the layout changes only with the magic number.
+ *
+ * <pre>
+ * 0 magic | 4 status | 6 keys handled | 8 client | 16 sequence | 24 value | 32 a bit per key, or text
+ * </pre>
+ */
+public final class Reply {
+    public static final short DONE = 0;
+    public static final short FULL = 1;
+    public static final short REJECTED = 2;
+
+    /** The answer to a hello. */
+    public static final short WELCOME = 3;
+
+    /** The cluster has no record of the client, and did nothing. */
+    public static final short STRANGER = 4;
+
+    /** The letters "osv1". */
+    private static final int MAGIC = 0x3176736F;
+
+    private static final int STATUS = 4;
+    private static final int HANDLED = 6;
+    private static final int CLIENT = 8;
+    private static final int SEQUENCE = 16;
+    private static final int VALUE = 24;
+    private static final int BODY = 32;
+    private static final int MAX_BYTES = 256;
+
+    private final byte[] array = new byte[MAX_BYTES];
+    private final UnsafeBuffer bytes = new UnsafeBuffer(array);
+    private int length;
+
+    /** Starts a reply that says no for each of a number of keys. */
+    public Reply start(long client, long sequence, int keys) {
+        length = BODY + Math.ceilDiv(keys, Byte.SIZE);
+        bytes.setMemory(0, length, (byte) 0);
+        bytes.putInt(0, MAGIC, LITTLE_ENDIAN);
+        bytes.putLong(CLIENT, client, LITTLE_ENDIAN);
+        bytes.putLong(SEQUENCE, sequence, LITTLE_ENDIAN);
+        return end(DONE, keys);
+    }
+
+    public Reply end(short status, int handled) {
+        bytes.putShort(STATUS, status, LITTLE_ENDIAN);
+        bytes.putShort(HANDLED, (short) handled, LITTLE_ENDIAN);
+        return this;
+    }
+
+    public Reply reject(String reason) {
+        return end(REJECTED, 0).text(reason);
+    }
+
+    /** Text that is too long is cut. */
+    public Reply text(String text) {
+        byte[] utf8 = text.getBytes(UTF_8);
+        length = Math.min(MAX_BYTES, BODY + utf8.length);
+        bytes.putBytes(BODY, utf8, 0, length - BODY);
+        return this;
+    }
+
+    public String text() {
+        return new String(array, BODY, length - BODY, UTF_8);
+    }
+
+    public Reply value(long value) {
+        bytes.putLong(VALUE, value, LITTLE_ENDIAN);
+        return this;
+    }
+
+    public long value() {
+        return bytes.getLong(VALUE, LITTLE_ENDIAN);
+    }
+
+    public void sayYes(int index) {
+        array[BODY + index / Byte.SIZE] |= (byte) (1 << (index % Byte.SIZE));
+    }
+
+    public boolean isYes(int index) {
+        return (array[BODY + index / Byte.SIZE] & (1 << (index % Byte.SIZE))) != 0;
+    }
+
+    public short status() {
+        return bytes.getShort(STATUS, LITTLE_ENDIAN);
+    }
+
+    public int handled() {
+        return bytes.getShort(HANDLED, LITTLE_ENDIAN);
+    }
+
+    public long client() {
+        return bytes.getLong(CLIENT, LITTLE_ENDIAN);
+    }
+
+    public long sequence() {
+        return bytes.getLong(SEQUENCE, LITTLE_ENDIAN);
+    }
+
+    public DirectBuffer buffer() {
+        return bytes;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Returns false, with nothing changed, for a message that is no reply. */
+    public boolean copyFrom(DirectBuffer buffer, int offset, int messageLength) {
+        if (messageLength < BODY || messageLength > MAX_BYTES || buffer.getInt(offset, LITTLE_ENDIAN) != MAGIC) {
+            return false;
+        }
+        length = messageLength;
+        buffer.getBytes(offset, array, 0, length);
+        return true;
+    }
+
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeShort(length);
+        out.write(array, 0, length);
+    }
+
+    public void readFrom(DataInput in) throws IOException {
+        length = in.readUnsignedShort();
+        in.readFully(array, 0, length);
+    }
+}

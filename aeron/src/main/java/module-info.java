@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Deduplicators, caps and Bloom filters, replicated by Aeron Cluster. */
+@NullMarked
+module io.offsieve.aeron {
+    requires transitive io.offsieve.concurrent;
+    requires transitive io.aeron.all;
+
+    exports io.offsieve.aeron;
+}

@@ -1,0 +1,207 @@
+package io.offsieve.aeron;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.aeron.ExclusivePublication;
+import io.aeron.Image;
+import io.aeron.cluster.ConsensusModule;
+import io.aeron.cluster.service.ClientSession;
+import io.aeron.cluster.service.Cluster;
+import io.aeron.security.AuthenticationException;
+import io.aeron.security.Authenticator;
+import io.aeron.security.CredentialsSupplier;
+import io.aeron.security.SessionProxy;
+import io.offsieve.DedupeSpec;
+import io.offsieve.Deduplicator;
+import io.offsieve.aeron.internal.replica.SnapshotStreams;
+import io.offsieve.aeron.processes.EmbeddingService;
+import io.offsieve.aeron.processes.LocalCluster;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A cluster of one node, in this process. */
+@Timeout(120)
+class ClusterNodeTest {
+    private final String members = LocalCluster.freeMembers(1);
+
+    @TempDir
+    Path directory;
+
+    private NodeConfig config(long keys) {
+        HostedFilter orders =
+                new HostedFilter("orders", DedupeSpec.of(keys, 1e-9).withWindow(Duration.ofDays(1)), true);
+        Duration second = Duration.ofSeconds(1);
+        return new NodeConfig(
+                members, directory, List.of(orders), false, second, Duration.ofHours(1), Duration.ofMillis(1));
+    }
+
+    /** Counts its sessions, keeps the count behind the filters in its snapshot, and records each count as an id. */
+    private static final class SessionCounter extends EmbeddingService {
+        volatile int sessions;
+        volatile Thread thread;
+        private Cluster cluster;
+
+        SessionCounter(NodeConfig config) {
+            super(new FilterService(config.filters(), config.filtersOf(0)));
+        }
+
+        @Override
+        public void onStart(Cluster started, Image snapshot) {
+            super.onStart(started, snapshot);
+            cluster = started;
+            thread = Thread.currentThread();
+            try {
+                sessions = snapshot == null
+                        ? 0
+                        : SnapshotStreams.from(snapshot, cluster.idleStrategy()).read();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void onSessionOpen(ClientSession session, long timestamp) {
+            int count = sessions + 1;
+            sessions = count;
+            filters.filter("orders", Deduplicator.class).addIfAbsent(-count);
+        }
+
+        @Override
+        public void onTakeSnapshot(ExclusivePublication snapshot) {
+            super.onTakeSnapshot(snapshot);
+            try (OutputStream out = SnapshotStreams.to(snapshot, cluster.idleStrategy())) {
+                out.write(sessions + 100);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    @Test
+    void anEmbeddedServiceSharesItsSnapshotAndAChangedSpecStopsTheNode() throws Exception {
+        NodeConfig config = config(200_000);
+        AtomicReference<ConsensusModule.Context> consensus = new AtomicReference<>();
+        try (ClusterNode node = ClusterNode.start(config, 0, new SessionCounter(config), consensus::set);
+                ClusterClient client = ClusterClient.open(members)) {
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> ClusterNode.start(config, 0))
+                    .withMessageContaining("another node");
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            assertThat(orders.addIfAbsent("in the snapshot")).isTrue();
+            assertThat(node.requestSnapshot()).isTrue();
+            while (consensus.get().snapshotCounter().get() == 0) {
+                Thread.sleep(10);
+            }
+            assertThat(orders.addIfAbsent("in the log")).isTrue();
+        }
+        SessionCounter restored = new SessionCounter(config);
+        try (ClusterNode _ = ClusterNode.start(config, 0, restored, _ -> {});
+                ClusterClient client = ClusterClient.open(members)) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            assertThat(orders.addIfAbsent("in the snapshot")).isFalse();
+            assertThat(orders.addIfAbsent("in the log")).isFalse();
+            assertThat(orders.addIfAbsent(-1)).isFalse();
+            assertThat(restored.sessions).isGreaterThan(100);
+        }
+        try (ClusterNode node = ClusterNode.start(config(300_000), 0)) {
+            assertThatThrownBy(node.stopped()::get).hasMessageContaining("spec of orders is not the one");
+        }
+    }
+
+    @Test
+    void pipelinedBatchesAllocateNothingOnEitherSide() {
+        NodeConfig config = config(200_000);
+        SessionCounter service = new SessionCounter(config);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        try (ClusterNode _ = ClusterNode.start(config, 0, service, _ -> {});
+                ClusterClient client = ClusterClient.open(members)) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            long[] keys = new long[8];
+            Consumer<Answer> handler = _ -> keys[0]++;
+            long least = Long.MAX_VALUE;
+            for (int round = 0; round < 30 && least >= 200; round++) {
+                long before = allocated(threads, service);
+                for (int batch = 0; batch < 10 * ClusterClient.MAX_PENDING; batch++) {
+                    while (orders.offer(Call.ADD_IF_ABSENT, keys, 0, keys.length, handler) == ClusterFilter.BUSY) {
+                        client.awaitAnswers();
+                    }
+                }
+                least = Math.min(least, allocated(threads, service) - before);
+            }
+            // The smallest object for each batch would come to 10 KB. Measuring another thread takes two small arrays.
+            assertThat(least).isLessThan(200);
+        }
+    }
+
+    private static long allocated(ThreadMXBean threads, SessionCounter service) {
+        return threads.getThreadAllocatedBytes(service.thread.threadId()) + threads.getCurrentThreadAllocatedBytes();
+    }
+
+    private record Password(String text, Set<Long> admitted) implements Authenticator, CredentialsSupplier {
+        @Override
+        public byte[] encodedCredentials() {
+            return text.getBytes(UTF_8);
+        }
+
+        @Override
+        public byte[] onChallenge(byte[] challenge) {
+            return encodedCredentials();
+        }
+
+        @Override
+        public void onConnectRequest(long session, byte[] credentials, long now) {
+            if (Arrays.equals(credentials, encodedCredentials())) {
+                admitted.add(session);
+            }
+        }
+
+        @Override
+        public void onConnectedSession(SessionProxy session, long now) {
+            if (admitted.contains(session.sessionId())) {
+                session.authenticate(new byte[0]);
+            } else {
+                session.reject();
+            }
+        }
+
+        @Override
+        public void onChallengeResponse(long session, byte[] credentials, long now) {}
+
+        @Override
+        public void onChallengedSession(SessionProxy session, long now) {}
+    }
+
+    @Test
+    void authenticationPassesThrough() {
+        NodeConfig config = config(1000);
+        Password password = new Password("sesame", new HashSet<>());
+        try (ClusterNode _ = ClusterNode.start(
+                        config,
+                        0,
+                        new FilterService(config.filters(), config.filtersOf(0)),
+                        consensus -> consensus.authenticatorSupplier(() -> password));
+                ClusterClient known =
+                        ClusterClient.open(ClientConfig.of(members).withCredentials(password));
+                ClusterClient unknown = ClusterClient.open(members)) {
+            assertThat(known.deduplicator("orders").addIfAbsent(1)).isTrue();
+            assertThatThrownBy(() -> unknown.deduplicator("orders")).isInstanceOf(AuthenticationException.class);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package io.offsieve.aeron;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.offsieve.CapSpec;
+import io.offsieve.DedupeSpec;
+import io.offsieve.aeron.internal.replica.Replica;
+import io.offsieve.concurrent.ReloadingFilter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RecoveryTest {
+    private static final HostedFilter ORDERS = new HostedFilter("orders", DedupeSpec.of(1000, 1e-9), false);
+    private static final HostedFilter LARGER = new HostedFilter("orders", DedupeSpec.of(2000, 1e-9), false);
+    private static final HostedFilter OTHER = new HostedFilter("other", DedupeSpec.of(1000, 1e-9), false);
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void aRestoredReplicaKeepsTheBytesOfOneThatNeverStopped(int seed) throws IOException {
+        Duration window = Duration.ofSeconds(10);
+        HostedFilter[] filters = {
+            new HostedFilter("ids", DedupeSpec.of(500, 1e-6).withWindow(window).withGrowthLimit(32_000), false),
+            new HostedFilter(
+                    "ads",
+                    CapSpec.of(200, 1e-6, 2)
+                            .withWindow(window)
+                            .andLimit(3, window.multipliedBy(3))
+                            .withGrowthLimit(12_800),
+                    false)
+        };
+        Random random = new Random(seed);
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, filters);
+                ClusterClient client = cluster.client()) {
+            List<ClusterWindowedFilter> handles = List.of(client.deduplicator("ids"), client.cap("ads"));
+            cluster.replicas.add(cluster.replica(cluster.snapshot(0), 0, filters));
+            for (int step = 0; step < 1500; step++) {
+                cluster.millis += random.nextInt(50) == 0 ? random.nextInt(-15_000, 30_000) : random.nextInt(60);
+                int kind = random.nextInt(2);
+                ClusterWindowedFilter filter = handles.get(kind);
+                long[] keys = random.longs(200, 0, 5000).toArray();
+                int choice = random.nextInt(100);
+                if (choice == 0) {
+                    filter.clear();
+                } else if (choice < 3) {
+                    filter.growTo(1 + step * 8L);
+                } else {
+                    Call grant = kind == 0 ? Call.ADD_IF_ABSENT : Call.TRY_INCREMENT;
+                    Call takeBack = kind == 0 ? Call.RELEASE : Call.REFUND;
+                    filter.offer(choice < 50 ? takeBack : grant, keys, 0, keys.length, _ -> {});
+                    client.awaitAnswers();
+                }
+                if (choice < 6) {
+                    assertThat(Arrays.mismatch(cluster.snapshot(1), cluster.snapshot(0)))
+                            .as("the first byte that differs at step %d", step)
+                            .isEqualTo(-1);
+                    cluster.restart(1, filters);
+                }
+            }
+        }
+    }
+
+    @Test
+    void localReadersKeepTheOldFileUntilRecoveryHasComeAsFar() throws IOException {
+        HostedFilter local = new HostedFilter("orders", ORDERS.spec(), true);
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, local);
+                ClusterClient client = cluster.client();
+                ReloadingFilter reader = ReloadingFilter.open(directory.resolve("orders.osv"))) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            orders.addIfAbsent(1);
+            byte[] snapshot = cluster.snapshot(0);
+            int position = cluster.log.size();
+            orders.addIfAbsent(2);
+            orders.addIfAbsent(3);
+            cluster.replicas.removeFirst().close();
+
+            Replica recovering = cluster.replica(snapshot, position, local);
+            cluster.replicas.add(recovering);
+            for (byte[] entry : cluster.log.subList(position, cluster.log.size())) {
+                reader.reload();
+                assertThat(reader.mightContain(3)).isTrue();
+                recovering.apply(new UnsafeBuffer(entry), 0, entry.length, ++position);
+            }
+            orders.addIfAbsent(4);
+            reader.reload();
+            assertThat(reader.select(new long[] {1, 2, 3, 4}, 0, 4, new int[4])).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aNodeNeverAnswersFromAFilterThatHasMissedCalls() throws IOException {
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, ORDERS);
+                ClusterClient client = cluster.client()) {
+            cluster.replicas.add(cluster.replica(null, 0, LARGER));
+            cluster.replicas.add(cluster.replica(null, 0, OTHER));
+            client.deduplicator("orders").addIfAbsent(1);
+
+            assertThatThrownBy(() -> cluster.restart(0, LARGER)).hasMessageContaining("spec of orders is not the one");
+            assertThatThrownBy(() -> cluster.restart(0, OTHER)).hasMessageContaining("holds orders");
+            assertThatThrownBy(() -> cluster.restart(2, ORDERS)).hasMessageContaining("before this node had it");
+            cluster.restart(0, OTHER, ORDERS);
+            assertThat(client.deduplicator("orders").addIfAbsent(1)).isFalse();
+
+            cluster.replicas.removeFirst().close();
+            assertThatThrownBy(() -> client.deduplicator("orders")).hasMessageContaining("is not the one");
+        }
+    }
+
+    @Test
+    void aDamagedSnapshotIsRefused() throws IOException {
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, ORDERS);
+                ClusterClient client = cluster.client()) {
+            client.deduplicator("orders").addIfAbsent(1);
+            byte[] snapshot = cluster.snapshot(0);
+            snapshot[20]++;
+            assertThatThrownBy(() -> cluster.replica(snapshot, 0, ORDERS)).hasMessageContaining("checksum");
+        }
+    }
+
+    /** Logs and snapshots name a spec by the digest of this text, so a release that changed it would refuse them. */
+    @Test
+    void theTextThatIdentifiesASpecStays() {
+        CapSpec spec = CapSpec.of(1000, 1e-6, 3)
+                .withWindow(Duration.ofHours(1))
+                .andLimit(10, Duration.ofDays(1))
+                .withGrowthLimit(4000);
+        assertThat(spec)
+                .hasToString("cap(keys=1000, rate=1.0E-6, seed=0, window=3600000ms, maxLimit=3, growthLimit=4000,"
+                        + " limits=10/86400000, recipe=text)");
+    }
+}
