@@ -107,7 +107,10 @@ public final class ReloadingFilter implements MembershipFilter {
     private volatile Runnable stopWatching = () -> {};
 
     private ReloadingFilter(
-            Path path, Predicate<? super MembershipFilter> check, Consumer<? super RuntimeException> onRefusal) {
+            Path path,
+            Predicate<? super MembershipFilter> check,
+            Consumer<? super RuntimeException> onRefusal,
+            boolean preTouch) {
         Objects.requireNonNull(check, "check");
         this.path = path;
         this.onRefusal = Objects.requireNonNull(onRefusal, "onRefusal");
@@ -117,7 +120,7 @@ public final class ReloadingFilter implements MembershipFilter {
         MembershipFilter first = Filters.openReadOnly(OffHeap.file(path));
         this.rules = new ServingRules(path, first, check);
         this.servedIsSealed = first.info().sealed();
-        rules.admit(first);
+        rules.admit(first, preTouch);
         this.served = new Served(first);
         this.current = first;
     }
@@ -182,7 +185,7 @@ public final class ReloadingFilter implements MembershipFilter {
         if (!interval.isPositive()) {
             throw new IllegalArgumentException("interval must be positive, but is " + interval);
         }
-        ReloadingFilter filter = new ReloadingFilter(path, check, onRefusal);
+        ReloadingFilter filter = new ReloadingFilter(path, check, onRefusal, true);
         filter.stopWatching = Watcher.watch(path, interval, filter.new Follower());
         return filter;
     }
@@ -224,6 +227,9 @@ public final class ReloadingFilter implements MembershipFilter {
     /**
      * Opens a path that no thread watches; the caller runs {@link #reload()}.
      *
+     * <p>An unsealed first file is not read in, so a short job on a large file starts at once. A server calls
+     * {@link #preTouch()}.
+     *
      * @param path the file to follow
      * @param check says whether a file may serve
      * @param onRefusal is told of each refused replacement, on the thread that reloads
@@ -232,7 +238,7 @@ public final class ReloadingFilter implements MembershipFilter {
      */
     public static ReloadingFilter openUnwatched(
             Path path, Predicate<? super MembershipFilter> check, Consumer<? super RuntimeException> onRefusal) {
-        return new ReloadingFilter(path, check, onRefusal);
+        return new ReloadingFilter(path, check, onRefusal, false);
     }
 
     /**
@@ -259,7 +265,7 @@ public final class ReloadingFilter implements MembershipFilter {
         try {
             MembershipFilter next = Filters.openReadOnly(OffHeap.file(path));
             unsealed = !next.info().sealed();
-            rules.admit(next);
+            rules.admit(next, true);
             serve(next, version.getFirst());
             servedIsSealed = !unsealed;
             return true;

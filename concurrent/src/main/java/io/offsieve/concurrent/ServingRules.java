@@ -28,13 +28,15 @@ final class ServingRules {
         this.check = check;
     }
 
-    /** Brings a filter into memory, or closes it and throws a {@link FilterFileException} that says why not. */
-    void admit(MembershipFilter candidate) {
+    /** Accepts a filter and perhaps brings it into memory, or closes it and throws a {@link FilterFileException} that says why not. */
+    void admit(MembershipFilter candidate, boolean preTouch) {
         try {
             requireCompatible(candidate.info());
             requireSameKeyTypes(candidate);
             requireCheckPasses(candidate);
-            candidate.preTouch();
+            if (preTouch) {
+                candidate.preTouch();
+            }
         } catch (RuntimeException | Error e) {
             candidate.close();
             throw e;
