@@ -1,17 +1,20 @@
 package io.offsieve.aeron;
 
+import io.aeron.archive.Archive;
 import io.aeron.cluster.ClusterControl;
-import io.aeron.cluster.ClusteredMediaDriver;
 import io.aeron.cluster.ConsensusModule;
 import io.aeron.cluster.ElectionState;
 import io.aeron.cluster.service.Cluster;
 import io.aeron.cluster.service.ClusterTerminationException;
 import io.aeron.cluster.service.ClusteredService;
 import io.aeron.cluster.service.ClusteredServiceContainer;
+import io.aeron.driver.MediaDriver;
 import io.offsieve.aeron.internal.node.Contexts;
+import io.offsieve.aeron.internal.node.History;
 import io.offsieve.aeron.internal.wire.Drivers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterNode implements AutoCloseable {
     private static final long WATCH_MILLIS = 50;
 
+    /** A node that stays in an election asks its peers this often whether it can still catch up. */
+    private static final Duration ASK_PEERS = Duration.ofSeconds(5);
+
     /** Closing a second channel on a file would drop this process's lock on it, so the process keeps its own list. */
     private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
 
@@ -43,10 +49,14 @@ public final class ClusterNode implements AutoCloseable {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final ConsensusModule.Context consensus;
+    private final NodeConfig config;
+    private final History history;
     private volatile @Nullable Throwable failure;
 
-    private ClusterNode(ConsensusModule.Context consensus) {
-        this.consensus = consensus;
+    private ClusterNode(NodeConfig config, Contexts contexts) {
+        this.config = config;
+        this.consensus = contexts.consensus();
+        this.history = new History(config, contexts);
     }
 
     /**
@@ -88,7 +98,8 @@ public final class ClusterNode implements AutoCloseable {
 
     /**
      * {@return a running node that hosts the configuration's filters, which the caller closes} It recovers and joins the
-     * others in the background.
+     * others in the background. Before that, it waits up to two seconds to hear from them, and copies a snapshot if they
+     * have trimmed the log that it needs.
      *
      * @param config the cluster's settings
      * @param number this node's place among the members
@@ -112,15 +123,16 @@ public final class ClusterNode implements AutoCloseable {
     public static ClusterNode start(
             NodeConfig config, int number, ClusteredService service, Consumer<ConsensusModule.Context> adjust) {
         Contexts contexts = new Contexts(config, number);
-        ClusterNode node = new ClusterNode(contexts.consensus());
+        ClusterNode node = new ClusterNode(config, contexts);
         try {
             adjust.accept(node.consensus.errorHandler(node::onError).terminationHook(node.ended::countDown));
             node.lock(config.directoryOf(number));
             contexts.removeMarkFiles();
-            node.parts.push(ClusteredMediaDriver.launch(
-                    contexts.driver().errorHandler(node::onError),
-                    contexts.archive().errorHandler(node::onError),
-                    node.consensus));
+            node.parts.push(MediaDriver.launch(contexts.driver().errorHandler(node::onError)));
+            node.parts.push(Archive.launch(contexts.archive().errorHandler(node::onError)));
+            node.history.seed();
+            node.trim();
+            node.parts.push(ConsensusModule.launch(node.consensus));
             node.parts.push(ClusteredServiceContainer.launch(
                     contexts.container().clusteredService(service).errorHandler(node::onError)));
         } catch (IOException e) {
@@ -130,7 +142,7 @@ public final class ClusterNode implements AutoCloseable {
             CloseHelper.quietCloseAll(node.parts);
             throw e;
         }
-        Thread.ofPlatform().name("offsieve-node-" + number).start(() -> node.watch(config.snapshotInterval()));
+        Thread.ofPlatform().name("offsieve-node-" + number).start(node::watch);
         return node;
     }
 
@@ -160,9 +172,34 @@ public final class ClusterNode implements AutoCloseable {
         }
     }
 
-    private void watch(Duration snapshotInterval) {
+    private void trim() {
+        try {
+            history.trim();
+        } catch (IOException | RuntimeException e) {
+            Drivers.LOG.log(Level.WARNING, "the log is not trimmed until the next snapshot: " + e.getMessage());
+        }
+    }
+
+    /** Only a node that is starting can take a peer's snapshot. */
+    private void endIfLeftBehind() {
+        try {
+            if (history.isLeftBehind()) {
+                onError(new AgentTerminationException(
+                        "the others have trimmed the log that this node needs; start it again, to copy a snapshot"));
+            }
+        } catch (RuntimeException e) {
+            Drivers.report(e);
+        }
+    }
+
+    private static boolean hasPassed(Duration wait, long sinceNanos) {
+        return Duration.ofNanos(System.nanoTime() - sinceNanos).compareTo(wait) >= 0;
+    }
+
+    private void watch() {
         try {
             long lastTime = System.nanoTime();
+            long lastInTouch = lastTime;
             long lastCount = 0;
             long lastPosition = 0;
             while (!ended.await(WATCH_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -174,9 +211,15 @@ public final class ClusterNode implements AutoCloseable {
                     lastTime = System.nanoTime();
                     lastCount = count;
                     lastPosition = position;
-                } else if (position != lastPosition
-                        && Duration.ofNanos(System.nanoTime() - lastTime).compareTo(snapshotInterval) >= 0) {
-                    var _ = requestSnapshot();
+                    trim();
+                } else if (hasJoined()) {
+                    lastInTouch = System.nanoTime();
+                    if (position != lastPosition && hasPassed(config.snapshotInterval(), lastTime)) {
+                        var _ = requestSnapshot();
+                    }
+                } else if (hasPassed(ASK_PEERS, lastInTouch)) {
+                    endIfLeftBehind();
+                    lastInTouch = System.nanoTime();
                 }
             }
         } catch (InterruptedException e) {

@@ -16,6 +16,7 @@ import java.util.List;
  * @param sync whether a node forces the log to its disk before it counts towards a majority
  * @param leaderTimeout how long the leader may be silent before another is elected
  * @param snapshotInterval how often the leader has all nodes take a snapshot, if the log has grown
+ * @param snapshotsKept how many of the latest snapshots a node keeps, with the log since the oldest of them
  * @param idle the longest sleep of a thread that has no work, or zero to spin
  */
 public record NodeConfig(
@@ -25,6 +26,7 @@ public record NodeConfig(
         boolean sync,
         Duration leaderTimeout,
         Duration snapshotInterval,
+        int snapshotsKept,
         Duration idle) {
     /**
      * Checks the parts.
@@ -35,8 +37,9 @@ public record NodeConfig(
      * @param sync whether to force the log
      * @param leaderTimeout from 100 ms to an hour
      * @param snapshotInterval a second or more
+     * @param snapshotsKept two or more
      * @param idle from zero to 100 ms
-     * @throws IllegalArgumentException if a member is malformed, or a duration is out of range
+     * @throws IllegalArgumentException if a member is malformed, or a duration or count is out of range
      */
     public NodeConfig {
         var _ = Member.parseAll(members);
@@ -46,6 +49,9 @@ public record NodeConfig(
         }
         if (snapshotInterval.compareTo(Duration.ofSeconds(1)) < 0) {
             throw new IllegalArgumentException("snapshotInterval must be a second or more, but is " + snapshotInterval);
+        }
+        if (snapshotsKept < 2) {
+            throw new IllegalArgumentException("snapshotsKept must be 2 or more, but is " + snapshotsKept);
         }
         Drivers.requireIdle(idle);
     }

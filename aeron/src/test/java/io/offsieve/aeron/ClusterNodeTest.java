@@ -49,7 +49,7 @@ class ClusterNodeTest {
                 new HostedFilter("orders", DedupeSpec.of(keys, 1e-9).withWindow(Duration.ofDays(1)), true);
         Duration second = Duration.ofSeconds(1);
         return new NodeConfig(
-                members, directory, List.of(orders), false, second, Duration.ofHours(1), Duration.ofMillis(1));
+                members, directory, List.of(orders), false, second, Duration.ofHours(1), 2, Duration.ofMillis(1));
     }
 
     /** Counts its sessions, keeps the count behind the filters in its snapshot, and records each count as an id. */

@@ -69,6 +69,7 @@ public final class ConfigFile {
                 options.take("sync", Options::flag).orElse(true),
                 options.take("leaderTimeout", Options::duration).orElse(Duration.ofSeconds(2)),
                 options.take("snapshotInterval", Options::duration).orElse(Duration.ofHours(1)),
+                options.take("snapshotsKept", Options::smallCount).orElse(3),
                 options.take("idle", Options::duration).orElse(Drivers.DEFAULT_IDLE));
         options.requireNoMore();
         if (filters.isEmpty()) {
@@ -131,7 +132,7 @@ public final class ConfigFile {
     }
 
     private static int grants(String[] limit) {
-        return Math.clamp(Options.count(limit[0]), Integer.MIN_VALUE, Integer.MAX_VALUE);
+        return Options.smallCount(limit[0]);
     }
 
     private static <S extends WindowedSpec<S, ?>> S windowed(S spec, String window) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,8 +23,17 @@ import org.agrona.concurrent.NoOpLock;
 
 /** The settings of a node's four Aeron components. */
 public final class Contexts {
-    private static final String LOCAL_CONTROL = "aeron:ipc?term-length=64k";
+    static final String LOCAL_CONTROL = "aeron:ipc?term-length=64k";
+    private static final String REMOTE_CONTROL = "aeron:udp?term-length=64k|endpoint=";
     private static final int ARCHIVE_PORT = Member.PORTS - 1;
+
+    /** The log is trimmed by whole files, and none may be shorter than a term. */
+    private static final int LOG_TERM_BYTES = 8 << 20;
+
+    /** Aeron's own components read their archive's responses from other streams. */
+    private static final int RESPONSE_STREAM = 130;
+
+    private static final Duration PEER_TIMEOUT = Duration.ofSeconds(2);
 
     /** It is below the clients that a replica remembers, which leaves room for those between sessions. */
     private static final int MAX_SESSIONS = 250;
@@ -75,12 +85,14 @@ public final class Contexts {
 
     public Archive.Context archive() {
         return new Archive.Context()
+                .aeronDirectoryName(driverDirectory())
                 .archiveDir(archive.toFile())
                 .threadingMode(ArchiveThreadingMode.SHARED)
                 .idleStrategySupplier(() -> Drivers.idle(config.idle()))
                 .fileSyncLevel(syncLevel())
                 .catalogFileSyncLevel(syncLevel())
-                .controlChannel("aeron:udp?term-length=64k|endpoint=" + self.endpoint(ARCHIVE_PORT))
+                .segmentFileLength(LOG_TERM_BYTES)
+                .controlChannel(REMOTE_CONTROL + self.endpoint(ARCHIVE_PORT))
                 .localControlChannel(LOCAL_CONTROL)
                 .replicationChannel(anyPort())
                 .archiveClientContext(new AeronArchive.Context().controlResponseChannel(anyPort()))
@@ -90,6 +102,7 @@ public final class Contexts {
     public ConsensusModule.Context consensus() {
         long timeout = config.leaderTimeout().toNanos();
         return new ConsensusModule.Context()
+                .aeronDirectoryName(driverDirectory())
                 .clusterDir(cluster.toFile())
                 .clusterMemberId(node)
                 .clusterMembers(IntStream.range(0, members.size())
@@ -98,7 +111,7 @@ public final class Contexts {
                                 .collect(Collectors.joining(",", id + ",", "")))
                         .collect(Collectors.joining("|")))
                 .ingressChannel(Drivers.INGRESS_CHANNEL)
-                .logChannel("aeron:udp?term-length=8m")
+                .logChannel("aeron:udp?term-length=" + LOG_TERM_BYTES)
                 .replicationChannel(anyPort())
                 .archiveContext(localArchive())
                 .fileSyncLevel(syncLevel())
@@ -125,7 +138,26 @@ public final class Contexts {
         return config.sync() ? 2 : 0;
     }
 
-    private String anyPort() {
+    Path clusterDirectory() {
+        return cluster;
+    }
+
+    AeronArchive.Context ownArchive() {
+        return localArchive().controlResponseStreamId(RESPONSE_STREAM);
+    }
+
+    List<AeronArchive.Context> peerArchives() {
+        return members.stream()
+                .filter(member -> !member.equals(self))
+                .map(peer -> new AeronArchive.Context()
+                        .controlRequestChannel(REMOTE_CONTROL + peer.endpoint(ARCHIVE_PORT))
+                        .controlResponseChannel(REMOTE_CONTROL + self.host() + ":0")
+                        .controlResponseStreamId(RESPONSE_STREAM + 1 + members.indexOf(peer))
+                        .messageTimeoutNs(PEER_TIMEOUT.toNanos()))
+                .toList();
+    }
+
+    String anyPort() {
         return "aeron:udp?endpoint=" + self.host() + ":0";
     }
 

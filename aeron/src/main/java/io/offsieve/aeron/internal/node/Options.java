@@ -78,6 +78,10 @@ final class Options {
         }
     }
 
+    static int smallCount(String text) {
+        return Math.clamp(count(text), Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
     static double rate(String text) {
         try {
             return new BigDecimal(text.replaceFirst("%$", "e-2")).doubleValue();
