@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NodeConfigTest {
     @TempDir
@@ -46,6 +47,27 @@ class NodeConfigTest {
         assertThat(config.sync()).isTrue();
     }
 
+    @Test
+    void letterCaseSpacesAndCommentsChangeNothing() throws IOException {
+        assertThat(read("""
+                        Directory = data # on the fast disk
+                        SYNC = False
+                        Filter.Ads = Cap\u00A0Keys = 20k fpp=1e-6 limits=3/1h, 10/Day@9:00@UTC localreads=TRUE\t# per user
+                        """)).isEqualTo(read("""
+                        directory = data
+                        sync = false
+                        filter.Ads = cap keys=20k fpp=1e-6 limits=3/1h,10/day@09:00@UTC localReads=true
+                        """));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "# none", "~/data", "\"data\"", "$HOME/data", "/srv/${USER}", "C:\\new"})
+    void aDirectoryIsNeverMisread(String path) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("filter.a = bloom keys=9 fpp=1%\ndirectory = " + path))
+                .withMessageContaining("no plain path");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             synk = true                                     | there is no setting synk
@@ -59,6 +81,12 @@ class NodeConfigTest {
             filter.b = bloom keys=9 fpp=1% window=1h        | there is no setting window
             filter.b = cap keys=9 fpp=1% limits=3,9/1d      | each of several limits needs a window
             filter.b = cap keys=9 fpp=1% limits=            | limits: '' is no whole number
+            filter.b = cap keys=9 fpp=1% limit=3/1h         | no setting limit; there are [keys, fpp, limits,
+            filter.b = keys=9 fpp=1%                        | the kind is dedupe, cap or bloom
+            filter.b = bloom keys=100.000 fpp=1%            | keys: '100.000' is ambiguous
+            filter.a = bloom keys=9 fpp=1%                  | filter.a is given twice
+            members = 0.0.0.0:9000                          | not 0.0.0.0
+            snapshotsKept = 1                               | 2 or more
             filter.../b = bloom keys=9 fpp=1%               | a filter's name is
             """)
     void aMistakeIsNamed(String line, String message) {

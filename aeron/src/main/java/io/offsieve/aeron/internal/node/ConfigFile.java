@@ -17,9 +17,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads a node's properties file. */
 public final class ConfigFile {
     private static final String FILTER = "filter.";
-    private static final Pattern DAY = Pattern.compile("day@(\\d\\d:\\d\\d)@(.+)");
+    private static final Pattern DAY = Pattern.compile("(?i)day@(\\d\\d?):(\\d\\d)@(.+)");
+    private static final Pattern SHELL_PATH = Pattern.compile("^[~\"']|\\$[{\\p{Alpha}]|\\p{Cntrl}");
 
     private ConfigFile() {}
 
     public static NodeConfig read(Path file) {
         try {
-            return parse(load(Files.readString(file)), file.toAbsolutePath());
+            return parse(Files.readString(file), file.toAbsolutePath());
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException(file + " does not exist", e);
         } catch (IOException e) {
@@ -44,43 +49,73 @@ public final class ConfigFile {
         }
     }
 
-    private static Options load(String text) throws IOException {
-        Options options = new Options();
-        // Properties itself would keep the last of two values in silence.
+    /** Properties itself would keep the last of two values in silence, and take a comment for part of a value. */
+    private static void load(String text, BiConsumer<String, String> setting) throws IOException {
         new Properties() {
             @Override
             public synchronized @Nullable Object put(Object name, Object value) {
-                options.put(name.toString(), value.toString());
+                setting.accept(
+                        name.toString(),
+                        value.toString().replaceFirst("(^|\\h)#.*", "").strip());
                 return null;
             }
-        }.load(new StringReader(text.replaceFirst("^\uFEFF", "")));
-        return options;
+        }.load(new StringReader(text.replaceFirst("^\uFEFF", "").replace('\u00A0', ' ')));
     }
 
-    private static NodeConfig parse(Options options, Path file) {
-        List<HostedFilter> filters = options.names().stream()
-                .filter(name -> name.startsWith(FILTER))
-                .map(name -> options.require(name, line -> filter(name.substring(FILTER.length()), line)))
-                .toList();
-        NodeConfig config = new NodeConfig(
+    private static NodeConfig parse(String text, Path file) throws IOException {
+        Options options = new Options(
+                "members",
+                "directory",
+                "filter.NAME",
+                "sync",
+                "leaderTimeout",
+                "snapshotInterval",
+                "snapshotsKept",
+                "idle");
+        Map<String, HostedFilter> filters = new LinkedHashMap<>();
+        load(text, (setting, value) -> {
+            if (setting.regionMatches(true, 0, FILTER, 0, FILTER.length())) {
+                String name = setting.substring(FILTER.length());
+                if (filters.put(name, Options.parse(setting, value, line -> filter(name, line))) != null) {
+                    throw new IllegalArgumentException(setting + " is given twice");
+                }
+            } else {
+                options.put(setting, value);
+            }
+        });
+        if (filters.isEmpty()) {
+            throw new IllegalArgumentException("it has no filter, such as filter.orders = dedupe keys=1M fpp=1e-9");
+        }
+        return new NodeConfig(
                 options.take("members", list -> list).orElse("9000, 9010, 9020"),
-                options.require("directory", file::resolveSibling),
-                filters,
+                options.require("directory", path -> file.resolveSibling(plainPath(path))),
+                List.copyOf(filters.values()),
                 options.take("sync", Options::flag).orElse(true),
                 options.take("leaderTimeout", Options::duration).orElse(Duration.ofSeconds(2)),
                 options.take("snapshotInterval", Options::duration).orElse(Duration.ofHours(1)),
                 options.take("snapshotsKept", Options::smallCount).orElse(3),
                 options.take("idle", Options::duration).orElse(Drivers.DEFAULT_IDLE));
-        options.requireNoMore();
-        if (filters.isEmpty()) {
-            throw new IllegalArgumentException("it has no filter, such as filter.orders = dedupe keys=1M fpp=1e-9");
+    }
+
+    /** A path that only a shell would understand must not start an empty node in a directory of that very name. */
+    private static String plainPath(String path) {
+        if (path.isEmpty() || SHELL_PATH.matcher(path).find()) {
+            throw new IllegalArgumentException("'" + path + "' is no plain path; quotes, ~ and variables are not read");
         }
-        return config;
+        return path;
     }
 
     private static HostedFilter filter(String name, String line) {
-        List<String> words = List.of(line.split("\\s+", -1));
-        Options options = new Options();
+        List<String> words = List.of(line.replaceAll("\\s*([=,])\\s*", "$1").split("\\s+", -1));
+        String kind = words.getFirst().toLowerCase(Locale.ROOT);
+        Options options = switch (kind) {
+            case "bloom" -> new Options("keys", "fpp", "localReads");
+            case "dedupe" -> new Options("keys", "fpp", "window", "growthLimit", "localReads");
+            case "cap" -> new Options("keys", "fpp", "limits", "growthLimit", "localReads");
+            default ->
+                throw new IllegalArgumentException(
+                        "the kind is dedupe, cap or bloom, but not '" + words.getFirst() + "'");
+        };
         for (String word : words.subList(1, words.size())) {
             String[] parts = word.split("=", 2);
             if (parts.length < 2) {
@@ -90,17 +125,13 @@ public final class ConfigFile {
         }
         long keys = options.require("keys", Options::count);
         double rate = options.require("fpp", Options::rate);
-        SizedSpec<?, ?> spec = switch (words.getFirst()) {
-            case "bloom" -> BloomSpec.of(keys, rate);
+        SizedSpec<?, ?> spec = switch (kind) {
             case "dedupe" -> growing(dedupe(DedupeSpec.of(keys, rate), options), options);
             case "cap" -> growing(options.require("limits", limits -> cap(keys, rate, limits)), options);
-            default ->
-                throw new IllegalArgumentException(
-                        "the kind is dedupe, cap or bloom, but not '" + words.getFirst() + "'");
+            default -> BloomSpec.of(keys, rate);
         };
-        boolean localReads = options.take("localReads", Options::flag).orElse(false);
-        options.requireNoMore();
-        return new HostedFilter(name, spec, localReads);
+        return new HostedFilter(
+                name, spec, options.take("localReads", Options::flag).orElse(false));
     }
 
     private static DedupeSpec dedupe(DedupeSpec spec, Options options) {
@@ -141,9 +172,10 @@ public final class ConfigFile {
 
     private static Optional<CalendarWindow> day(String window) {
         Matcher parts = DAY.matcher(window);
-        return parts.matches()
-                ? Optional.of(
-                        CalendarWindow.days(ZoneId.of(parts.group(2))).startingAt(LocalTime.parse(parts.group(1))))
-                : Optional.empty();
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        LocalTime start = LocalTime.of(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+        return Optional.of(CalendarWindow.days(ZoneId.of(parts.group(3))).startingAt(start));
     }
 }

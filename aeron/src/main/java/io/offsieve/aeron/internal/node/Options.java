@@ -3,15 +3,15 @@ package io.offsieve.aeron.internal.node;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Named values, each of which is taken once. One that is left over is a mistake, such as a misspelt name. */
+/** Named values, of which only the known ones are allowed. Letter case does not matter in a name. */
 final class Options {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(us|ms|s|m|h|d)");
     private static final Map<String, ChronoUnit> UNITS = Map.of(
@@ -22,21 +22,29 @@ final class Options {
             "h", ChronoUnit.HOURS,
             "d", ChronoUnit.DAYS);
 
-    private final Map<String, String> values = new LinkedHashMap<>();
+    private final List<String> known;
+    private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    Options(String... known) {
+        this.known = List.of(known);
+    }
 
     void put(String name, String value) {
+        if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+            throw new IllegalArgumentException("there is no setting " + name + "; there are " + known);
+        }
         if (values.put(name, value.strip()) != null) {
             throw new IllegalArgumentException(name + " is given twice");
         }
     }
 
-    List<String> names() {
-        return List.copyOf(values.keySet());
+    <T> Optional<T> take(String name, Function<String, T> parser) {
+        return Optional.ofNullable(values.remove(name)).map(value -> parse(name, value, parser));
     }
 
-    <T> Optional<T> take(String name, Function<String, T> parser) {
+    static <T> T parse(String name, String value, Function<String, T> parser) {
         try {
-            return Optional.ofNullable(values.remove(name)).map(parser);
+            return parser.apply(value);
         } catch (RuntimeException e) {
             throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
         }
@@ -44,12 +52,6 @@ final class Options {
 
     <T> T require(String name, Function<String, T> parser) {
         return take(name, parser).orElseThrow(() -> new IllegalArgumentException(name + " is missing"));
-    }
-
-    void requireNoMore() {
-        if (!values.isEmpty()) {
-            throw new IllegalArgumentException("there is no setting " + names().getFirst());
-        }
     }
 
     static Duration duration(String text) {
@@ -61,13 +63,16 @@ final class Options {
     }
 
     static boolean flag(String text) {
-        if (!text.equals("true") && !text.equals("false")) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("'" + text + "' is neither true nor false");
         }
-        return text.equals("true");
+        return Boolean.parseBoolean(text);
     }
 
     static long count(String text) {
+        if (text.matches("\\d+\\.\\d{3}")) {
+            throw new IllegalArgumentException("'" + text + "' is ambiguous; write it without the point");
+        }
         try {
             return new BigDecimal(text.replaceFirst("[kK]$", "e3")
                             .replaceFirst("M$", "e6")

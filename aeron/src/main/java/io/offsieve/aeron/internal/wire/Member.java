@@ -36,6 +36,9 @@ public record Member(String host, int firstPort) {
             throw new IllegalArgumentException(
                     "a member is HOST:PORT or PORT, with a port from 1 to 65531, but one is '" + text + "'");
         }
+        if ("0.0.0.0".equals(parts.group(1))) {
+            throw new IllegalArgumentException("a member needs the address at which the others reach it, not 0.0.0.0");
+        }
         return new Member(parts.group(1) == null ? "127.0.0.1" : parts.group(1), port);
     }
 
