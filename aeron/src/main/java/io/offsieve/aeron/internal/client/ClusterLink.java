@@ -3,7 +3,6 @@ package io.offsieve.aeron.internal.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.aeron.CommonContext;
 import io.aeron.cluster.client.AeronCluster;
 import io.aeron.cluster.client.EgressListener;
 import io.aeron.driver.MediaDriver;
@@ -16,9 +15,12 @@ import io.offsieve.aeron.internal.wire.Drivers;
 import io.offsieve.aeron.internal.wire.Member;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,7 +36,7 @@ public final class ClusterLink implements Link, EgressListener {
 
     private final AeronCluster.Context settings;
     private final String members;
-    private final @Nullable MediaDriver ownDriver;
+    private final Deque<AutoCloseable> ownDriver = new ArrayDeque<>();
     private AeronCluster.@Nullable AsyncConnect connecting;
     private @Nullable AeronCluster session;
     private @Nullable Receiver receiver;
@@ -45,12 +47,12 @@ public final class ClusterLink implements Link, EgressListener {
     private long due = System.nanoTime();
 
     public ClusterLink(ClientConfig config) {
+        Drivers.requireJvmFlags();
         List<Member> all = Member.parseAll(config.members());
-        InetAddress host = addressFacing(all.getFirst());
+        InetAddress host = addressFacing(all);
         Path shared = config.driverDirectory();
-        String directory = shared != null ? shared.toString() : CommonContext.generateRandomDirName();
+        String directory = shared != null ? shared.toString() : launchDriver(host, config);
         this.members = config.members();
-        this.ownDriver = shared != null ? null : MediaDriver.launch(Drivers.context(directory, host, config.idle()));
         this.settings = new AeronCluster.Context()
                 .aeronDirectoryName(directory)
                 .ingressChannel(Drivers.INGRESS_CHANNEL)
@@ -62,6 +64,30 @@ public final class ClusterLink implements Link, EgressListener {
                 .credentialsSupplier(config.credentials())
                 .errorHandler(Drivers::report)
                 .egressListener(this);
+    }
+
+    private String launchDriver(InetAddress host, ClientConfig config) {
+        DriverDirectory directory = DriverDirectory.create();
+        ownDriver.push(directory);
+        try {
+            ownDriver.push(MediaDriver.launch(Drivers.context(directory.name(), host, config.idle())));
+        } catch (RuntimeException e) {
+            CloseHelper.quietCloseAll(ownDriver);
+            throw e;
+        }
+        return directory.name();
+    }
+
+    /** A host that is lost may have lost its name or its route too. */
+    private static InetAddress addressFacing(List<Member> members) {
+        for (Member member : members.subList(0, members.size() - 1)) {
+            try {
+                return addressFacing(member);
+            } catch (IllegalArgumentException | UncheckedIOException e) {
+                Drivers.LOG.log(Level.WARNING, e.getMessage());
+            }
+        }
+        return addressFacing(members.getLast());
     }
 
     /** Connecting a datagram socket sends nothing. It only asks the routing table. */
@@ -160,6 +186,6 @@ public final class ClusterLink implements Link, EgressListener {
     @Override
     public void close() {
         reconnect();
-        CloseHelper.close(ownDriver);
+        CloseHelper.closeAll(ownDriver);
     }
 }

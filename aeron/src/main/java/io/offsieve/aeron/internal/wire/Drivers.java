@@ -39,6 +39,16 @@ public final class Drivers {
                 .errorHandler(Drivers::report);
     }
 
+    /** Aeron would fail while it loads a class, and name no flag. */
+    public static void requireJvmFlags() {
+        Module aeron = IdleStrategy.class.getModule();
+        if (!Object.class.getModule().isExported("jdk.internal.misc", aeron)) {
+            throw new IllegalStateException(
+                    "Aeron needs the JVM flags --add-opens=java.base/jdk.internal.misc=%1$s --add-opens=java.base/java.util.zip=%1$s"
+                            .formatted(aeron.isNamed() ? aeron.getName() : "ALL-UNNAMED"));
+        }
+    }
+
     public static void requireIdle(Duration longest) {
         if (longest.isNegative() || longest.compareTo(Duration.ofMillis(100)) > 0) {
             throw new IllegalArgumentException("idle must be from 0 to 100 ms, but is " + longest);
