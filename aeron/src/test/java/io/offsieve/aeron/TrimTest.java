@@ -1,6 +1,7 @@
 package io.offsieve.aeron;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aeron.cluster.ConsensusModule;
 import io.offsieve.DedupeSpec;
@@ -47,6 +48,14 @@ class TrimTest {
     private void start(int node) {
         FilterService service = new FilterService(config.filters(), config.filtersOf(node));
         nodes[node] = ClusterNode.start(config, node, service, context -> consensus[node] = context);
+    }
+
+    /** A node that starts alone waits for its peers in vain. */
+    private void startAtOnce(int... numbers) {
+        IntStream.of(numbers)
+                .mapToObj(node -> CompletableFuture.runAsync(() -> start(node), Thread.ofPlatform()::start))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private void stop(int node) {
@@ -115,10 +124,7 @@ class TrimTest {
                 Duration.ofHours(1),
                 2,
                 Duration.ofMillis(1));
-        IntStream.range(0, nodes.length)
-                .mapToObj(node -> CompletableFuture.runAsync(() -> start(node), Thread.ofPlatform()::start))
-                .toList()
-                .forEach(CompletableFuture::join);
+        startAtOnce(0, 1, 2);
         try (ClusterClient client =
                 ClusterClient.open(ClientConfig.of(config.members()).withTimeout(Duration.ofMinutes(2)))) {
             ClusterDeduplicator orders = client.deduplicator("orders");
@@ -150,6 +156,16 @@ class TrimTest {
             start(0);
             winMore(orders);
             awaitLocalCopy(0);
+
+            // An empty node that starts before the others learns only later that it needs a snapshot.
+            stop(0);
+            stop(2);
+            IoUtil.delete(config.directoryOf(1).toFile(), false);
+            start(1);
+            CompletableFuture<Void> first = nodes[1].stopped();
+            startAtOnce(0, 2);
+            awaitLocalCopy(1);
+            assertThatThrownBy(first::get).hasMessageContaining("trimmed the log");
             for (long from = 0; from < ids; from += BATCH) {
                 assertThat(winners(orders, from)).isZero();
             }

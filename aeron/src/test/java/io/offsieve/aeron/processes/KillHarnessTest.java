@@ -42,11 +42,15 @@ class KillHarnessTest {
     private static final int BATCH = 8;
     private static final int MAX_IDS = 8_000_000;
 
+    /** It lengthens the log until that is trimmed, so that a replaced node has to copy a snapshot. */
+    private static final long[] FILLER = new long[ClusterClient.MAX_KEYS];
+
     /** A node that catches up takes every snapshot that it missed, so a long run has them less often. */
     private static final String SNAPSHOTS = "snapshotInterval = " + (ROUNDS > 2 ? "20s\n" : "3s\n");
 
     private static final String SETTINGS = """
             sync = false
+            snapshotsKept = 2
             filter.orders = dedupe keys=2k fpp=1e-9 window=1d growthLimit=8M localReads=true
             filter.ads = cap keys=1k fpp=1e-9 limits=3/1d growthLimit=4M localReads=true
             filter.brief = dedupe keys=50 fpp=1e-6 window=500ms growthLimit=64k localReads=true
@@ -87,7 +91,7 @@ class KillHarnessTest {
                 ClusterCap ads = client.cap("ads");
                 ClusterBloomFilter seen = client.bloomFilter("seen");
                 while (sent < endId) {
-                    if (client.pending() <= ClusterClient.MAX_PENDING - 4) {
+                    if (client.pending() <= ClusterClient.MAX_PENDING - 5) {
                         long[] ids = LongStream.range(sent, sent + BATCH).toArray();
                         long[] users = LongStream.of(ids).map(id -> id / 2).toArray();
                         orders.offer(Call.ADD_IF_ABSENT, ids, 0, BATCH, onYes(id -> won.set(id.intValue())));
@@ -98,6 +102,7 @@ class KillHarnessTest {
                                 BATCH,
                                 onYes(id -> grants.incrementAndGet(id.intValue())));
                         brief.offer(Call.ADD_IF_ABSENT, ids, 0, BATCH, _ -> {});
+                        seen.offer(Call.MIGHT_CONTAIN, FILLER, 0, FILLER.length, _ -> {});
                         seen.offer(Call.ADD, ids, 0, BATCH, answer -> answered = (int) answer.key(0) + BATCH);
                         sent = (int) ids[0] + BATCH;
                     }
