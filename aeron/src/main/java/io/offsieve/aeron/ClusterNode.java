@@ -104,7 +104,7 @@ public final class ClusterNode implements AutoCloseable {
      * @param config the cluster's settings
      * @param number this node's place among the members
      * @throws IllegalArgumentException if there is no such member
-     * @throws IllegalStateException if another node uses the directory
+     * @throws IllegalStateException if another node uses the directory, or it is from a cluster of another size
      * @throws UncheckedIOException if the directory cannot be written
      * @throws io.aeron.exceptions.AeronException if Aeron cannot start, as when a port is taken
      */
@@ -122,11 +122,13 @@ public final class ClusterNode implements AutoCloseable {
      */
     public static ClusterNode start(
             NodeConfig config, int number, ClusteredService service, Consumer<ConsensusModule.Context> adjust) {
+        Drivers.requireJvmFlags();
         Contexts contexts = new Contexts(config, number);
         ClusterNode node = new ClusterNode(config, contexts);
         try {
             adjust.accept(node.consensus.errorHandler(node::onError).terminationHook(node.ended::countDown));
             node.lock(config.directoryOf(number));
+            contexts.requireSameMajority();
             contexts.removeMarkFiles();
             node.parts.push(MediaDriver.launch(contexts.driver().errorHandler(node::onError)));
             node.parts.push(Archive.launch(contexts.archive().errorHandler(node::onError)));

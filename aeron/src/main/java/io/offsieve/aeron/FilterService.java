@@ -58,8 +58,8 @@ public final class FilterService implements ClusteredService {
      * Makes a service. Its filters are made when the cluster starts it.
      *
      * @param filters the filters, which are the same on every node
-     * @param directory this node's own place for the filters with local reads. It is made if any has them, and must be
-     *     emptied whenever the node's log is
+     * @param directory this node's own place for the filters with local reads, and for a note of the specs in use. It is
+     *     made when needed, and must be emptied whenever the node's log is
      * @throws IllegalArgumentException if two filters have one name
      */
     public FilterService(List<HostedFilter> filters, Path directory) {

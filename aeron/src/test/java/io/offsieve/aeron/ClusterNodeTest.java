@@ -126,6 +126,24 @@ class ClusterNodeTest {
     }
 
     @Test
+    void aDirectoryServesNoClusterOfAnotherSize() {
+        NodeConfig one = config(1000);
+        ClusterNode.start(one, 0).close();
+        NodeConfig three = new NodeConfig(
+                LocalCluster.freeMembers(3),
+                directory,
+                one.filters(),
+                false,
+                one.leaderTimeout(),
+                one.snapshotInterval(),
+                2,
+                one.idle());
+        assertThatIllegalStateException()
+                .isThrownBy(() -> ClusterNode.start(three, 0).close())
+                .withMessageContaining("cluster of 1, but members lists 3");
+    }
+
+    @Test
     void pipelinedBatchesAllocateNothingOnEitherSide() {
         NodeConfig config = config(200_000);
         SessionCounter service = new SessionCounter(config);

@@ -22,10 +22,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ProtocolTest {
     private static final HostedFilter[] FILTERS = {
@@ -37,11 +39,18 @@ class ProtocolTest {
         new HostedFilter("seen", BloomSpec.of(1000, 1e-6), false)
     };
 
-    private final SimulatedCluster cluster = new SimulatedCluster(Path.of("unused"), FILTERS);
-    private final ClusterClient client = cluster.client();
-    private final ClusterDeduplicator orders = client.deduplicator("orders");
-    private final ClusterCap ads = client.cap("ads");
+    private final SimulatedCluster cluster;
+    private final ClusterClient client;
+    private final ClusterDeduplicator orders;
+    private final ClusterCap ads;
     private final List<Outcome> outcomes = new ArrayList<>();
+
+    ProtocolTest(@TempDir Path directory) {
+        cluster = new SimulatedCluster(directory, FILTERS);
+        client = cluster.client();
+        orders = client.deduplicator("orders");
+        ads = client.cap("ads");
+    }
 
     @AfterEach
     void close() {
@@ -188,7 +197,10 @@ class ProtocolTest {
                 bad[4] = (byte) (Op.DESCRIBE.code() + random.nextInt(14));
                 bad[random.nextBoolean() ? 6 + random.nextInt(2) : 32 + random.nextInt(24)] = (byte) random.nextInt();
             }
-            rejected += cluster.append(bad).status() == Reply.REJECTED ? 1 : 0;
+            rejected += Set.of(Reply.REJECTED, Reply.UNSURE)
+                            .contains(cluster.append(bad).status())
+                    ? 1
+                    : 0;
         }
         assertThat(rejected).isBetween(10_000, 19_900);
         assertThat(cluster.client().cap("ads").tryIncrement(2)).isTrue();

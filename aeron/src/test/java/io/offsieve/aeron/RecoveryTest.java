@@ -119,6 +119,36 @@ class RecoveryTest {
     }
 
     @Test
+    void aUsedFilterCannotBeChangedOrDroppedEvenBeforeTheFirstSnapshot() {
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, ORDERS, OTHER);
+                ClusterClient client = cluster.client()) {
+            client.deduplicator("orders").addIfAbsent(1);
+            assertThatThrownBy(() -> cluster.replica(null, 0, LARGER, OTHER))
+                    .hasMessageContaining("restore dedupe(keys=1000,");
+            assertThatThrownBy(() -> cluster.replica(null, 0, OTHER)).hasMessageContaining("holds orders");
+            cluster.replica(null, 0, ORDERS).close();
+        }
+    }
+
+    @Test
+    void aNodeWithAnotherSpecOffersNoFileAndDoesNotDenyWhatOthersHaveDone() {
+        try (SimulatedCluster cluster = new SimulatedCluster(directory, ORDERS);
+                ClusterClient client = cluster.client()) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            Path own = directory.resolve("mistaken");
+            Replica mistaken = cluster.replicaIn(own, null, 0, new HostedFilter("orders", LARGER.spec(), true));
+            cluster.log.forEach(entry -> mistaken.apply(new UnsafeBuffer(entry), 0, entry.length, 1));
+            cluster.replicas.addFirst(mistaken);
+            assertThatThrownBy(() -> orders.addIfAbsent(1))
+                    .isInstanceOf(NoAnswerException.class)
+                    .hasMessageContainingAll("is not the one", "may or may not");
+            assertThat(own.resolve("orders.osv")).doesNotExist();
+            cluster.replicas.removeFirst().close();
+            assertThat(orders.mightContain(1)).isTrue();
+        }
+    }
+
+    @Test
     void aDamagedSnapshotIsRefused() throws IOException {
         try (SimulatedCluster cluster = new SimulatedCluster(directory, ORDERS);
                 ClusterClient client = cluster.client()) {

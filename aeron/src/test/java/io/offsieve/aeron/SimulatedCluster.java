@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,11 +38,16 @@ final class SimulatedCluster implements InstantSource, AutoCloseable {
         replicas.add(replica(null, 0, filters));
     }
 
+    /** Makes a replica in the first one's directory. */
     Replica replica(byte[] snapshot, long position, HostedFilter... filters) {
+        return replicaIn(directory, snapshot, position, filters);
+    }
+
+    Replica replicaIn(Path own, byte[] snapshot, long position, HostedFilter... filters) {
         try {
             return new Replica(
                     List.of(filters),
-                    directory,
+                    own,
                     this,
                     snapshot == null ? null : new ByteArrayInputStream(snapshot),
                     position);
@@ -56,8 +62,11 @@ final class SimulatedCluster implements InstantSource, AutoCloseable {
         return out.toByteArray();
     }
 
+    /** The new replica knows only what the snapshot tells it. */
     void restart(int replica, HostedFilter... filters) throws IOException {
-        replicas.set(replica, replica(snapshot(replica), log.size(), filters)).close();
+        Path empty = Files.createTempDirectory(directory, "restarted");
+        replicas.set(replica, replicaIn(empty, snapshot(replica), log.size(), filters))
+                .close();
     }
 
     /** The first replica leads. */

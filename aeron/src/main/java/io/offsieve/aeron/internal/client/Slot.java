@@ -39,6 +39,10 @@ public final class Slot implements Answer {
         outcome = switch (reply.status()) {
             case Reply.DONE -> Outcome.DONE;
             case Reply.FULL -> Outcome.FULL;
+            case Reply.UNSURE -> {
+                silence = reply.text();
+                yield Outcome.UNKNOWN;
+            }
             default -> Outcome.REJECTED;
         };
     }

@@ -79,6 +79,18 @@ public final class Contexts {
         }
     }
 
+    /** Majorities of two different lists need not overlap, so each could choose a winner. Addresses may change. */
+    public void requireSameMajority() throws IOException {
+        Path file = config.directoryOf(node).resolve("member-count");
+        String used = Files.exists(file) ? Files.readString(file).strip() : "";
+        if (used.isEmpty()) {
+            Files.writeString(file, members.size() + "\n");
+        } else if (!used.equals(String.valueOf(members.size()))) {
+            throw new IllegalStateException(config.directoryOf(node) + " is from a cluster of " + used
+                    + ", but members lists " + members.size() + "; a cluster cannot change its size");
+        }
+    }
+
     public MediaDriver.Context driver() {
         return Drivers.context(driverDirectory(), self.address(), config.idle());
     }

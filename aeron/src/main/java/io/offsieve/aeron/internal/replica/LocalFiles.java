@@ -60,6 +60,14 @@ final class LocalFiles implements AutoCloseable {
         }
     }
 
+    void withdraw(Table table) {
+        try {
+            table.withdrawFile(directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot delete a file in " + directory, e);
+        }
+    }
+
     @Override
     public void close() {
         arena.close();

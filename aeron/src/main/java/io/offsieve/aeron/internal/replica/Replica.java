@@ -52,6 +52,7 @@ public final class Replica implements AutoCloseable {
     private final Long2ObjectHashMap<Long> agreedSpecs = new Long2ObjectHashMap<>();
     private final Request request = new Request();
     private final Reply unstored = new Reply();
+    private final UsedSpecs usedSpecs;
     private final @Nullable LocalFiles files;
 
     /** Starts from a snapshot that was taken at a log position, or else empty. */
@@ -62,6 +63,7 @@ public final class Replica implements AutoCloseable {
             @Nullable InputStream snapshot,
             long position)
             throws IOException {
+        this.usedSpecs = new UsedSpecs(directory, filters);
         Map<Long, HostedFilter> unmade = new HashMap<>();
         filters.forEach(hosted -> unmade.put(Keys.utf8(hosted.name()), hosted));
         try {
@@ -122,14 +124,17 @@ public final class Replica implements AutoCloseable {
     private void call(Op op, Reply reply, long position) {
         Table table = tables.get(request.name());
         boolean agreed = op != Op.DESCRIBE && agree(request.name(), request.spec());
+        // A node that has the agreed spec carries the call out, even if this one cannot.
+        short unable = agreed ? Reply.UNSURE : Reply.REJECTED;
         if (table == null) {
-            reply.reject("the leader has no filter of that name; it has "
-                    + tables.values().stream()
-                            .map(other -> other.hosted.name())
-                            .sorted()
-                            .toList());
+            reply.end(unable, 0)
+                    .text("the leader has no filter of that name; it has "
+                            + tables.values().stream()
+                                    .map(other -> other.hosted.name())
+                                    .sorted()
+                                    .toList());
         } else if (!isInStep(request.name(), table)) {
-            reply.reject(otherSpec(table.hosted));
+            reply.end(unable, 0).text(otherSpec(table.hosted));
         } else if (op == Op.DESCRIBE) {
             table.description.writeTo(reply);
         } else if (!agreed) {
@@ -154,8 +159,13 @@ public final class Replica implements AutoCloseable {
             return false;
         }
         agreedSpecs.put(name, Long.valueOf(spec));
-        if (table != null && !isInStep(name, table)) {
+        if (table != null && isInStep(name, table)) {
+            usedSpecs.add(table.hosted);
+        } else if (table != null) {
             Drivers.LOG.log(Level.ERROR, otherSpec(table.hosted));
+            if (files != null) {
+                files.withdraw(table);
+            }
         }
         return true;
     }
@@ -233,8 +243,9 @@ public final class Replica implements AutoCloseable {
                 }
                 tables.put(name, new Table(hosted, clock, in));
             } else if (hosted != null) {
-                throw new IOException("the cluster used " + hosted.name() + " before this node had it;"
-                        + " empty the node's directory, so that it catches up from the others");
+                throw new IOException(
+                        "the cluster used " + hosted.name() + " before this node had it;"
+                                + " empty the node's directory, so that it catches up from one that has it, or use another name");
             }
         }
         int computed = (int) crc.getValue();

@@ -36,6 +36,7 @@ final class Table implements AutoCloseable {
     private final long[] keys = new long[Request.MAX_KEYS];
     private final int[] chosen = new int[Request.MAX_KEYS];
     private WritableFilter filter;
+    private boolean withdrawn;
 
     /** Without a snapshot, the filter starts empty. */
     Table(HostedFilter hosted, InstantSource clock, @Nullable InputStream snapshot) {
@@ -50,7 +51,11 @@ final class Table implements AutoCloseable {
     }
 
     static long digestOf(HostedFilter hosted) {
-        return Keys.utf8(onClock(hosted.spec(), InstantSource.system()).toString());
+        return Keys.utf8(textOf(hosted));
+    }
+
+    static String textOf(HostedFilter hosted) {
+        return onClock(hosted.spec(), InstantSource.system()).toString();
     }
 
     private static SizedSpec<?, ?> onClock(SizedSpec<?, ?> spec, InstantSource clock) {
@@ -63,8 +68,8 @@ final class Table implements AutoCloseable {
 
     /** Moves the filter from memory to its file, if it has one. The path always holds the old filter or the new one. */
     void moveToFile(Path directory) throws IOException {
-        if (hosted.localReads()) {
-            Path file = directory.resolve(hosted.name() + ".osv");
+        if (hosted.localReads() && !withdrawn) {
+            Path file = fileIn(directory);
             Path next = directory.resolve("." + hosted.name() + ".next");
             Files.deleteIfExists(next);
             Filters.copy(spec, filter, OffHeap.file(next)).close();
@@ -72,6 +77,18 @@ final class Table implements AutoCloseable {
             filter.close();
             filter = (WritableFilter) Filters.open(spec, OffHeap.file(file));
         }
+    }
+
+    /** Takes the file from readers for good. The filter has had no call, and will miss them all. */
+    void withdrawFile(Path directory) throws IOException {
+        withdrawn = true;
+        filter.close();
+        filter = (WritableFilter) Filters.create(spec, OffHeap.memory());
+        Files.deleteIfExists(fileIn(directory));
+    }
+
+    private Path fileIn(Path directory) {
+        return directory.resolve(hosted.name() + ".osv");
     }
 
     void call(Op op, Request request, Reply reply) {

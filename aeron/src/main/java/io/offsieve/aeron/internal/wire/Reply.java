@@ -27,6 +27,9 @@ public final class Reply {
     /** The cluster has no record of the client, and did nothing. */
     public static final short STRANGER = 4;
 
+    /** The leader's configuration keeps it from a call that other nodes may carry out. */
+    public static final short UNSURE = 5;
+
     /** The letters "osv1". */
     private static final int MAGIC = 0x3176736F;
 
