@@ -16,7 +16,8 @@ import java.util.List;
  * @param sync whether a node forces the log to its disk before it counts towards a majority
  * @param leaderTimeout how long the leader may be silent before another is elected
  * @param snapshotInterval how often the leader has all nodes take a snapshot, if the log has grown
- * @param snapshotsKept how many of the latest snapshots a node keeps, with the log since the oldest of them
+ * @param snapshotsKept how many of the latest snapshots a node keeps, with the log since the oldest of them, or for a
+ *     minute if that is longer
  * @param idle the longest sleep of a thread that has no work, or zero to spin
  */
 public record NodeConfig(

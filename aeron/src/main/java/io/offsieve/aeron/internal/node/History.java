@@ -12,6 +12,7 @@ import io.offsieve.aeron.internal.node.Recordings.Recording;
 import io.offsieve.aeron.internal.wire.Drivers;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,8 +31,12 @@ import java.util.concurrent.CompletableFuture;
  * the end of the node's log. The node's votes are in a file of their own, which stays.
  */
 public final class History {
+    /** A seeded node needs the log since its snapshot when it joins. Were that gone by then, it would start over for ever. */
+    private static final Duration SHORTEST_LOG = Duration.ofMinutes(1);
+
     private final Contexts contexts;
     private final int snapshotsKept;
+    private final int snapshotsInLog;
     private final List<String> filters;
 
     /** A seed, where it is, the length of each of its snapshots, and where the log begins there. */
@@ -40,6 +45,8 @@ public final class History {
     public History(NodeConfig config, Contexts contexts) {
         this.contexts = contexts;
         this.snapshotsKept = config.snapshotsKept();
+        int intervals = 1 + (int) SHORTEST_LOG.minusNanos(1).dividedBy(config.snapshotInterval());
+        this.snapshotsInLog = Math.max(snapshotsKept, intervals + 1);
         this.filters = config.filters().stream().map(HostedFilter::name).toList();
     }
 
@@ -66,12 +73,13 @@ public final class History {
             Seed latest = Seed.of(index, snapshots.getLast(), filters);
             Seed oldest = Seed.of(index, snapshots.get(Math.max(0, snapshots.size() - snapshotsKept)), filters);
             long firstKept = Math.min(Collections.min(oldest.snapshots()), Collections.min(latest.snapshots()));
+            long logStart = snapshots.size() < snapshotsInLog ? 0 : snapshots.get(snapshots.size() - snapshotsInLog).logPosition;
             try (Aeron aeron = connect();
                     Recordings own = new Recordings(aeron, contexts.ownArchive())) {
                 own.offer(latest);
                 for (Recording recording : own.list()) {
                     if (recording.id() == latest.log()) {
-                        own.trim(recording, snapshots.size() < snapshotsKept ? 0 : oldest.position());
+                        own.trim(recording, logStart);
                     } else if (recording.id() < firstKept && isTheClusters(recording)) {
                         own.delete(recording);
                     }
