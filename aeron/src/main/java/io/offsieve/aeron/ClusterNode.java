@@ -1,6 +1,5 @@
 package io.offsieve.aeron;
 
-import io.aeron.archive.Archive;
 import io.aeron.cluster.ClusterControl;
 import io.aeron.cluster.ConsensusModule;
 import io.aeron.cluster.ElectionState;
@@ -131,7 +130,7 @@ public final class ClusterNode implements AutoCloseable {
             contexts.requireSameMajority();
             contexts.removeMarkFiles();
             node.parts.push(MediaDriver.launch(contexts.driver().errorHandler(node::onError)));
-            node.parts.push(Archive.launch(contexts.archive().errorHandler(node::onError)));
+            node.parts.push(contexts.launchArchive(node::onError));
             node.history.seed();
             node.trim();
             node.parts.push(ConsensusModule.launch(node.consensus));

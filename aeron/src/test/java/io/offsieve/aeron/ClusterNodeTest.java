@@ -24,7 +24,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -32,24 +36,33 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cluster of one node, in this process. */
 @Timeout(120)
 class ClusterNodeTest {
+    private static final int PAGE = 4096;
+
     private final String members = LocalCluster.freeMembers(1);
 
     @TempDir
     Path directory;
 
     private NodeConfig config(long keys) {
+        return config(keys, directory);
+    }
+
+    private NodeConfig config(long keys, Path under) {
         HostedFilter orders =
                 new HostedFilter("orders", DedupeSpec.of(keys, 1e-9).withWindow(Duration.ofDays(1)), true);
         Duration second = Duration.ofSeconds(1);
         return new NodeConfig(
-                members, directory, List.of(orders), false, second, Duration.ofHours(1), 2, Duration.ofMillis(1));
+                members, under, List.of(orders), false, second, Duration.ofHours(1), 2, Duration.ofMillis(1));
     }
 
     /** Counts its sessions, keeps the count behind the filters in its snapshot, and records each count as an id. */
@@ -122,6 +135,49 @@ class ClusterNodeTest {
         }
         try (ClusterNode node = ClusterNode.start(config(300_000), 0)) {
             assertThatThrownBy(node.stopped()::get).hasMessageContaining("spec of orders is not the one");
+        }
+    }
+
+    /** A write that a crash has cut short ends at a page, and so looks like a whole batch that ends in zeros. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCrashLosesTheLastBatchOnlyIfItIsTorn(boolean torn) throws IOException {
+        NodeConfig config = config(20_000);
+        NodeConfig crashed = config(20_000, Files.createDirectory(directory.resolve("crashed")));
+        AtomicReference<ConsensusModule.Context> consensus = new AtomicReference<>();
+        long[] keys = new long[150];
+        Arrays.fill(keys, torn ? -1 : 0);
+        keys[0] = 0;
+        long end;
+        try (ClusterNode _ = ClusterNode.start(
+                        config, 0, new FilterService(config.filters(), config.filtersOf(0)), consensus::set);
+                ClusterClient client = ClusterClient.open(members)) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            do {
+                keys[0]++;
+                orders.addAllIfAbsent(keys, 0, keys.length, new int[keys.length]);
+                end = consensus.get().commitPositionCounter().get();
+            } while (keys[0] < 2 || end % PAGE < 100 || end % PAGE > 1000);
+            copy(config.directoryOf(0), crashed.directoryOf(0));
+        }
+        try (FileChannel log =
+                FileChannel.open(crashed.directoryOf(0).resolve("archive/0-0.rec"), StandardOpenOption.WRITE)) {
+            log.write(ByteBuffer.allocate(torn ? 3 * PAGE : 0), end - end % PAGE);
+        }
+        try (ClusterNode _ = ClusterNode.start(crashed, 0);
+                ClusterClient client = ClusterClient.open(members)) {
+            ClusterDeduplicator orders = client.deduplicator("orders");
+            assertThat(orders.mightContain(keys[0] - 1)).isTrue();
+            assertThat(orders.mightContain(keys[0])).isEqualTo(!torn);
+        }
+    }
+
+    /** The files of a running node are what a crash would leave. */
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path path : tree.toList()) {
+                Files.copy(path, to.resolve(from.relativize(path)));
+            }
         }
     }
 

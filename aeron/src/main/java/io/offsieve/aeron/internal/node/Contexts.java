@@ -1,9 +1,14 @@
 package io.offsieve.aeron.internal.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.aeron.CommonContext;
 import io.aeron.archive.Archive;
 import io.aeron.archive.ArchiveThreadingMode;
+import io.aeron.archive.ArchiveTool;
+import io.aeron.archive.checksum.Checksums;
 import io.aeron.archive.client.AeronArchive;
+import io.aeron.archive.client.ArchiveException;
 import io.aeron.cluster.ConsensusModule;
 import io.aeron.cluster.service.ClusteredServiceContainer;
 import io.aeron.driver.MediaDriver;
@@ -11,14 +16,19 @@ import io.offsieve.Keys;
 import io.offsieve.aeron.NodeConfig;
 import io.offsieve.aeron.internal.wire.Drivers;
 import io.offsieve.aeron.internal.wire.Member;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.System.Logger.Level;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.agrona.ErrorHandler;
 import org.agrona.concurrent.NoOpLock;
 
 /** The settings of a node's four Aeron components. */
@@ -33,6 +43,7 @@ public final class Contexts {
     /** Aeron's own components read their archive's responses from other streams. */
     private static final int RESPONSE_STREAM = 130;
 
+    private static final String CHECKSUM = "CRC-32C";
     private static final Duration PEER_TIMEOUT = Duration.ofSeconds(2);
 
     /** It is below the clients that a replica remembers, which leaves room for those between sessions. */
@@ -95,7 +106,27 @@ public final class Contexts {
         return Drivers.context(driverDirectory(), self.address(), config.idle());
     }
 
-    public Archive.Context archive() {
+    /** Aeron refuses a file whose last frame a crash has cut short. This node has not acknowledged that frame, so it can go. */
+    public Archive launchArchive(ErrorHandler errors) throws IOException {
+        try {
+            return Archive.launch(archive().errorHandler(errors));
+        } catch (ArchiveException e) {
+            if (!String.valueOf(e.getMessage()).contains("incomplete last fragment")) {
+                throw e;
+            }
+            Drivers.LOG.log(Level.WARNING, "a crash has cut short the last write in " + archive + ", which is dropped");
+            ByteArrayOutputStream report = new ByteArrayOutputStream();
+            if (!ArchiveTool.verify(
+                    new PrintStream(report, true, UTF_8), archive.toFile(), Set.of(), CHECKSUM, _ -> true)) {
+                throw new IOException(
+                        "its log is damaged; empty it, to catch up from the others\n" + report.toString(UTF_8), e);
+            }
+            removeMarkFiles();
+            return Archive.launch(archive().errorHandler(errors));
+        }
+    }
+
+    private Archive.Context archive() {
         return new Archive.Context()
                 .aeronDirectoryName(driverDirectory())
                 .archiveDir(archive.toFile())
@@ -104,6 +135,11 @@ public final class Contexts {
                 .fileSyncLevel(syncLevel())
                 .catalogFileSyncLevel(syncLevel())
                 .segmentFileLength(LOG_TERM_BYTES)
+                // After a crash, Aeron judges the last frame rightly only by a checksum, and if it reads the file at
+                // once.
+                .recordChecksum(Checksums.newInstance(CHECKSUM))
+                .replayChecksum(Checksums.newInstance(CHECKSUM))
+                .fileIoMaxLength(LOG_TERM_BYTES)
                 .controlChannel(REMOTE_CONTROL + self.endpoint(ARCHIVE_PORT))
                 .localControlChannel(LOCAL_CONTROL)
                 .replicationChannel(anyPort())

@@ -73,7 +73,9 @@ public final class History {
             Seed latest = Seed.of(index, snapshots.getLast(), filters);
             Seed oldest = Seed.of(index, snapshots.get(Math.max(0, snapshots.size() - snapshotsKept)), filters);
             long firstKept = Math.min(Collections.min(oldest.snapshots()), Collections.min(latest.snapshots()));
-            long logStart = snapshots.size() < snapshotsInLog ? 0 : snapshots.get(snapshots.size() - snapshotsInLog).logPosition;
+            long logStart = snapshots.size() < snapshotsInLog
+                    ? 0
+                    : snapshots.get(snapshots.size() - snapshotsInLog).logPosition;
             try (Aeron aeron = connect();
                     Recordings own = new Recordings(aeron, contexts.ownArchive())) {
                 own.offer(latest);

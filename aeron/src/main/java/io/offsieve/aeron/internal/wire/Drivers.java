@@ -42,7 +42,8 @@ public final class Drivers {
     /** Aeron would fail while it loads a class, and name no flag. */
     public static void requireJvmFlags() {
         Module aeron = IdleStrategy.class.getModule();
-        if (!Object.class.getModule().isExported("jdk.internal.misc", aeron)) {
+        Module base = Object.class.getModule();
+        if (!base.isExported("jdk.internal.misc", aeron) || !base.isOpen("java.util.zip", aeron)) {
             throw new IllegalStateException(
                     "Aeron needs the JVM flags --add-opens=java.base/jdk.internal.misc=%1$s --add-opens=java.base/java.util.zip=%1$s"
                             .formatted(aeron.isNamed() ? aeron.getName() : "ALL-UNNAMED"));
