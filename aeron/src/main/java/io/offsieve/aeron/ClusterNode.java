@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.AgentTerminationException;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +131,7 @@ public final class ClusterNode implements AutoCloseable {
             contexts.requireSameMajority();
             contexts.removeMarkFiles();
             node.parts.push(MediaDriver.launch(contexts.driver().errorHandler(node::onError)));
-            node.parts.push(contexts.launchArchive(node::onError));
+            node.parts.push(contexts.launchArchive(node::onArchiveError));
             node.history.seed();
             node.trim();
             node.parts.push(ConsensusModule.launch(node.consensus));
@@ -171,6 +172,19 @@ public final class ClusterNode implements AutoCloseable {
             }
             ended.countDown();
         }
+    }
+
+    /** Aeron would read a damaged file again without end. A peer's damage comes with the same words, but from elsewhere. */
+    private void onArchiveError(Throwable problem) {
+        boolean damaged = String.valueOf(problem.getMessage()).contains("checksum mismatch")
+                && Stream.of(problem.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().endsWith(".ReplaySession"));
+        onError(
+                damaged
+                        ? new AgentTerminationException(
+                                "this node's log or snapshot is damaged; empty its directory, so that it catches up from the others",
+                                problem)
+                        : problem);
     }
 
     private void trim() {

@@ -172,6 +172,22 @@ class ClusterNodeTest {
         }
     }
 
+    @Test
+    void aDamagedLogEndsTheNode() throws IOException {
+        NodeConfig config = config(1000);
+        try (ClusterNode _ = ClusterNode.start(config, 0);
+                ClusterClient client = ClusterClient.open(members)) {
+            client.deduplicator("orders").addIfAbsent(1);
+        }
+        try (FileChannel log =
+                FileChannel.open(config.directoryOf(0).resolve("archive/0-0.rec"), StandardOpenOption.WRITE)) {
+            log.write(ByteBuffer.wrap(new byte[] {-1}), 60);
+        }
+        try (ClusterNode node = ClusterNode.start(config, 0)) {
+            assertThatThrownBy(node.stopped()::get).hasMessageContaining("is damaged");
+        }
+    }
+
     /** The files of a running node are what a crash would leave. */
     private static void copy(Path from, Path to) throws IOException {
         try (Stream<Path> tree = Files.walk(from)) {

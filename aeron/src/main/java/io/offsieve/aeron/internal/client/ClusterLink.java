@@ -179,7 +179,7 @@ public final class ClusterLink implements Link, EgressListener {
     public String describe() {
         return "the cluster at " + members
                 + (failure == null || failure instanceof TimeoutException
-                        ? " (is a majority of its nodes running?)"
+                        ? " (is a majority of its nodes running, and are they listed in their order?)"
                         : " (" + failure.getMessage() + ")");
     }
 
