@@ -136,7 +136,7 @@ class UpkeepTest {
         "dedupe @ids --lower-case,--lower-case describes",
         "dedupe @ids --keys 11 --fpp 1e-9,keys=10",
         "resize @ids --keys 5,cannot shrink",
-        "check @ids --max-load 80,such as 80%"
+        "check @ids --max-load 80,such as 0.8 or 80%"
     })
     void optionsThatDoNotFitAreRefused(String command, String phrase) {
         tool.run("create @ids --kind dedupe --keys 10 --fpp 1e-9").succeeded();
