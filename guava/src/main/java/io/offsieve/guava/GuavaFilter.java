@@ -78,13 +78,17 @@ public final class GuavaFilter<T extends @Nullable Object> implements Predicate<
     }
 
     /**
-     * Adds every key of one of Guava's filters, by way of a passing copy off the heap.
+     * Adds every key of one of Guava's filters, by way of one passing copy on the heap and one off it.
      *
-     * @param other must have this filter's funnel, which Guava does not let anyone check
-     * @throws IllegalArgumentException if the two differ in size, number of hashes or strategy; nothing is changed
+     * @param other is left unchanged
+     * @throws IllegalArgumentException if the two differ in funnel, size, number of hashes or strategy; nothing is changed
      */
     public void putAll(BloomFilter<T> other) {
         try (GuavaFilter<T> copy = GuavaFilters.<T>copyOf(other, funnel, OffHeap.memory())) {
+            // Guava reveals a funnel only by comparing two of its own filters, and these differ in nothing else.
+            if (!copy.toGuava().isCompatible(other)) {
+                throw new IllegalArgumentException("the filters differ in funnel: Guava's does not have " + funnel);
+            }
             putAll(copy);
         }
     }

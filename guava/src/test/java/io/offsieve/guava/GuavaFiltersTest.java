@@ -115,6 +115,7 @@ class GuavaFiltersTest extends WithFile {
             left.putAll(guavaWith(CUSTOM, 500, 600));
             assertThatThrownBy(() -> left.putAll(larger)).hasMessageContaining("differ in size");
             assertThatThrownBy(() -> left.putAll(otherFunnel)).hasMessageContaining("differ in funnel");
+            assertThatThrownBy(() -> left.putAll(guavaWith(LONGS, 600, 700))).hasMessageContaining("differ in funnel");
             assertThat(bytes(left::writeTo)).isEqualTo(bytes(guavaWith(CUSTOM, 0, 600)::writeTo));
         }
         assertThatThrownBy(left::toGuava).isInstanceOf(IllegalStateException.class);
