@@ -29,6 +29,9 @@ public interface SetIndex extends MembershipFilter {
     /** The most sets in one index. */
     int MAX_SETS = 1 << 17;
 
+    /** The most bytes of UTF-8 in a set's name. */
+    int MAX_NAME_BYTES = 1_000;
+
     /**
      * Finds the sets that may hold a key.
      *

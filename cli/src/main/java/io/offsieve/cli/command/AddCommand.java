@@ -25,14 +25,14 @@ public final class AddCommand extends InputCommand {
         KeyInput keys = keys();
         try (MutableFilter filter = openFor("add to", MutableFilter.class)) {
             FilterInfo info = filter.info();
-            Tally tally = keys.read(numbers.applyTo(Keying.ofList(info)), batch -> {
+            Tally tally = keys.read(numbers.applyTo(Keying.ofList(filter)), batch -> {
                 if (hashesText(info) && !numbers.given) {
                     filter.addAll(batch.texts(), 0, batch.count());
                 } else {
                     filter.addAll(batch.keys(), 0, batch.count());
                 }
             });
-            terminal().err().println("added " + Units.count(tally.keys()) + " keys to " + file);
+            terminal().err().println("added " + Units.count(tally.keys(), "key") + " to " + file);
             // Measuring the fill reads the whole table, so it is skipped after a few adds to a large filter.
             if (info.bytes() <= QUICK_SCAN_BYTES + SCAN_BYTES_PER_KEY * tally.keys()) {
                 warnIfOverfull(filter);

@@ -78,9 +78,8 @@ public final class BuildCommand extends SealedFileCommand {
         FilterInfo info = filter.info();
         terminal()
                 .err()
-                .println("built " + file + ": " + info.kind() + ", " + Units.count(info.keys()) + " distinct keys, "
-                        + Units.bytes(info.bytes()) + ", "
-                        + Units.decimal(8.0 * info.bytes() / Math.max(1, info.keys())) + " bits per key");
+                .println("built " + file + ": " + info.kind() + ", " + Units.count(info.keys(), "distinct key") + ", "
+                        + Units.bytes(info.bytes(), info.keys(), "key"));
         if (filter instanceof LearnedFilter learned) {
             terminal()
                     .err()

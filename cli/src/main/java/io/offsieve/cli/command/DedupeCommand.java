@@ -91,7 +91,7 @@ public final class DedupeCommand extends InputCommand {
     public Integer call() {
         KeyInput keys = keys().printingRows(true);
         try (Deduplicator seen = open()) {
-            report(keys.read(Keying.ofList(seen.info()), batch -> {
+            report(keys.read(Keying.ofList(seen), batch -> {
                 try {
                     print(batch, seen.addAllIfAbsent(batch.keys(), 0, batch.count(), batch.hits()));
                 } catch (FilterFullException e) {

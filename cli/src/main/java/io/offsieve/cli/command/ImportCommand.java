@@ -3,12 +3,14 @@ package io.offsieve.cli.command;
 import io.offsieve.FilterFileException;
 import io.offsieve.GuavaFunnel;
 import io.offsieve.MembershipFilter;
+import io.offsieve.cli.input.Unpacking;
 import io.offsieve.cli.option.ForeignFormat;
 import io.offsieve.cli.output.Progress;
 import io.offsieve.cli.output.Units;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +27,7 @@ public final class ImportCommand extends FileCommand {
             index = "1",
             arity = "0..1",
             paramLabel = "INPUT",
-            description = "Guava's file. The default, or -, is stdin.")
+            description = "Guava's file, plain or compressed. The default, or -, is stdin.")
     String input = "-";
 
     @Option(names = "--from", paramLabel = "FORMAT", description = "guava (the default).")
@@ -48,7 +50,7 @@ public final class ImportCommand extends FileCommand {
             terminal()
                     .err()
                     .println("imported about "
-                            + Units.count(filter.computeStats().estimatedKeys()) + " keys from " + format + " into "
+                            + Units.count(filter.computeStats().estimatedKeys(), "key") + " from " + format + " into "
                             + file + ", " + Units.bytes(filter.info().bytes()));
             warnIfOverfull(filter);
         }
@@ -57,17 +59,29 @@ public final class ImportCommand extends FileCommand {
 
     private MembershipFilter read(Storage storage) {
         boolean isStdin = input.equals("-");
-        try (InputStream in = isStdin ? terminal().in() : new FileInputStream(input)) {
+        try (InputStream raw = isStdin ? terminal().in() : new FileInputStream(input);
+                InputStream in = Unpacking.unpack(raw)) {
             MembershipFilter filter = Filters.readFromGuava(in, funnel, storage);
-            // Guava's format has no magic number or checksum, so its length is the only evidence that it is Guava's.
-            if (in.read() >= 0) {
+            try {
+                requireEnd(in);
+            } catch (IOException e) {
                 filter.close();
-                throw new FilterFileException("it goes on after the filter's end, so it is not one of Guava's filters");
+                throw e;
             }
             return filter;
         } catch (IOException | FilterFileException e) {
+            boolean cutShort = e instanceof EOFException || e.getCause() instanceof EOFException;
             throw new IllegalArgumentException(
-                    "cannot import " + (isStdin ? "stdin" : input) + ": " + e.getMessage(), e);
+                    "cannot import " + (isStdin ? "stdin" : input) + ": "
+                            + (cutShort ? "it is cut short" : e.getMessage()),
+                    e);
+        }
+    }
+
+    /** Guava's format has no magic number or checksum, so its length is the only evidence that it is Guava's. */
+    private static void requireEnd(InputStream in) throws IOException {
+        if (in.read() >= 0) {
+            throw new IOException("it goes on after the filter's end, so it is not one of Guava's filters");
         }
     }
 }

@@ -3,6 +3,7 @@ package io.offsieve.cli.command;
 import io.offsieve.FilterInfo;
 import io.offsieve.FilterKind;
 import io.offsieve.KeyRecipe;
+import io.offsieve.MembershipFilter;
 import io.offsieve.cli.input.Batch;
 import io.offsieve.cli.input.KeyInput;
 import io.offsieve.cli.input.Keying;
@@ -41,7 +42,7 @@ public abstract class LookUpCommand extends InputCommand {
             check.accept(filter.info());
             KeyRecipe recipe = filter.info().recipe();
             needsText = needsText(filter.info(), recipe);
-            Tally tally = keys.read(keying(filter.info()), batch -> {
+            Tally tally = keys.read(keying(filter), batch -> {
                 followReplacement(filter, recipe);
                 command.accept(filter, batch);
             });
@@ -79,8 +80,10 @@ public abstract class LookUpCommand extends InputCommand {
         terminal().err().println("offsieve: kept the old filter: " + refusal.getMessage());
     }
 
-    private Keying keying(FilterInfo info) {
-        Keying list = numbers.applyTo(Keying.ofList(info));
+    private Keying keying(ReloadingFilter filter) {
+        FilterInfo info = filter.info();
+        Keying list =
+                filter.read(MembershipFilter.class, numbers, (served, option) -> option.applyTo(Keying.ofList(served)));
         if (digests && !list.isHashed() && info.recipe().form() != KeyRecipe.Form.HEX) {
             throw new IllegalArgumentException("--digests is for a filter made with --hash, and " + file
                     + " has the recipe '" + info.recipe() + "'");

@@ -3,6 +3,7 @@ package io.offsieve.cli.command;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MergeableFilter;
 import io.offsieve.cli.output.Progress;
+import io.offsieve.cli.output.Units;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
@@ -36,7 +37,7 @@ public final class MergeCommand extends Subcommand {
                 inputs.stream().mapToLong(in -> in.toFile().length()).sum())) {
             OffHeap.createWhole(out, storage -> merge(storage, progress));
         }
-        terminal().err().println("merged " + inputs.size() + " filters into " + out);
+        terminal().err().println("merged " + Units.count(inputs.size(), "filter") + " into " + out);
         try (MembershipFilter merged = Filters.openReadOnly(OffHeap.file(out))) {
             warnIfOverfull(merged);
         }

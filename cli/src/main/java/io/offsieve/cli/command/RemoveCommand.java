@@ -27,12 +27,13 @@ public final class RemoveCommand extends InputCommand {
         KeyInput keys = keys();
         try (RemovableFilter filter = openFor("remove from", RemovableFilter.class)) {
             Tally tally = keys.read(
-                    numbers.applyTo(Keying.ofList(filter.info())),
+                    numbers.applyTo(Keying.ofList(filter)),
                     batch -> removed += filter.removeAll(batch.keys(), 0, batch.count()));
+            long absent = tally.keys() - removed;
             terminal()
                     .err()
-                    .println("removed " + Units.count(removed) + " keys from " + file + "; "
-                            + Units.count(tally.keys() - removed) + " were absent");
+                    .println("removed " + Units.count(removed, "key") + " from " + file + "; " + Units.count(absent)
+                            + (absent == 1 ? " was absent" : " were absent"));
             report(tally);
         }
         return 0;

@@ -28,7 +28,7 @@ public abstract class Subcommand implements Callable<Integer> {
             terminal()
                     .err()
                     .println("warning: it is past its capacity of "
-                            + Units.count(filter.info().keys()) + " keys; its false-positive rate is now "
+                            + Units.count(filter.info().keys(), "key") + "; its false-positive rate is now "
                             + Units.rate(stats.falsePositiveRate()));
         }
     }

@@ -54,6 +54,12 @@ public final class Batch {
         return strings;
     }
 
+    /** Returns whether a key and the next were made from one text, which a recipe may hash in two forms. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean sharesTextWithNext(int key) {
+        return key + 1 < count && textStarts[key] == textStarts[key + 1] && texts[key] == texts[key + 1];
+    }
+
     /**
      * Turns the first {@code found} hits into one hit for each selected row, and returns the number of those.
      *

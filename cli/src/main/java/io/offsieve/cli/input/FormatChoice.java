@@ -7,6 +7,7 @@ import io.offsieve.cli.input.format.Format;
 import io.offsieve.cli.input.format.HostsFile;
 import io.offsieve.cli.input.format.JsonLines;
 import io.offsieve.cli.input.format.Lines;
+import io.offsieve.cli.input.format.Lookalike;
 import io.offsieve.cli.input.format.PlainList;
 import io.offsieve.cli.input.format.RowSink;
 import io.offsieve.cli.input.format.StoredColumn;
@@ -14,12 +15,16 @@ import io.offsieve.cli.input.format.TableRules;
 import io.offsieve.cli.input.format.TableStart;
 import io.offsieve.cli.input.format.WatchedList;
 import java.io.IOException;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the format of each input from the options, the input's name, and the column that the filter has stored. */
 final class FormatChoice {
     private static final Pattern TABLE_NAME = Pattern.compile("(?i).*\\.[ct]sv(\\.(gz|bz2|xz|zst|lz4))?");
+    private static final Set<InputOptions.Name> MAY_HOLD_MARKUP =
+            Set.of(InputOptions.Name.LINES, InputOptions.Name.CSV, InputOptions.Name.TSV);
 
     private final InputOptions options;
     private final Keying keying;
@@ -37,6 +42,9 @@ final class FormatChoice {
 
     /** Returns the format for an input of which nothing has been read yet. */
     Format choose(KeyInput.Source source, Lines lines, RowSink sink) throws IOException {
+        if (given == null || !MAY_HOLD_MARKUP.contains(given)) {
+            WatchedList.checkFirstRow(lines, List.of(Lookalike.WEB_PAGE));
+        }
         if (given != null) {
             return switch (given) {
                 case LINES -> list();

@@ -1,5 +1,7 @@
 package io.offsieve.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.offsieve.FilterFullException;
 import io.offsieve.KeyRecipe;
 import io.offsieve.cli.input.format.BadLine;
@@ -7,6 +9,7 @@ import io.offsieve.cli.input.format.Format;
 import io.offsieve.cli.input.format.Lines;
 import io.offsieve.cli.input.format.RowSink;
 import io.offsieve.cli.input.format.Skip;
+import io.offsieve.cli.input.format.Tidy;
 import java.io.IOException;
 
 /** The last step of one input: it hashes the keys that a format finds, and hands them to a command in batches. */
@@ -19,7 +22,7 @@ final class KeyBatcher implements RowSink {
     private final Batch batch;
     private final Tally tally;
     private final KeyMaker maker;
-    private boolean watchesPadding;
+    private boolean watchesTidiness;
 
     KeyBatcher(KeyInput.Run run, String name, Text text) {
         this.run = run;
@@ -28,7 +31,7 @@ final class KeyBatcher implements RowSink {
         this.batch = run.batch();
         this.tally = run.tally();
         this.maker = run.maker();
-        this.watchesPadding = maker.keying().keepsPadding();
+        this.watchesTidiness = maker.keying().keepsPadding();
     }
 
     Lines lines() {
@@ -92,7 +95,7 @@ final class KeyBatcher implements RowSink {
             return;
         }
         if (tally.keys() == 0 && !maker.isSecret()) {
-            tally.setSample(batch.firstText());
+            tally.setSample(maker.keying().keepsPadding() ? batch.firstText() : Tidy.text(batch.firstText()));
         }
         tally.countKeys(batch.count());
         batch.setRows(lines.bytes());
@@ -108,12 +111,32 @@ final class KeyBatcher implements RowSink {
     @Override
     public void key(byte[] text, int start, int end) {
         maker.addTo(batch, text, start, end, lines);
-        if (watchesPadding && (Lines.isSpace(text[start]) || Lines.isSpace(text[end - 1]))) {
-            // The spaces stay, because they may be meant and Java's calls keep them too.
-            watchesPadding = false;
-            note("line " + lines.number() + " starts or ends with white space, which counts as part of a key;"
-                    + " a filter made with --tidy ignores it");
+        if (watchesTidiness && mayBeUntidy(text, start, end)) {
+            noteIfUntidy(new String(text, start, end - start, UTF_8));
         }
+    }
+
+    /** Spares most keys from becoming a string: tidying changes ASCII only at its ends. */
+    private static boolean mayBeUntidy(byte[] text, int start, int end) {
+        int all = 0;
+        for (int at = start; at < end; at++) {
+            all |= text[at];
+        }
+        return all < 0 || text[start] <= ' ' || text[end - 1] <= ' ';
+    }
+
+    /** The key stays as it is, because it may be meant and Java's calls keep it too. */
+    private void noteIfUntidy(String key) {
+        if (Tidy.text(key).equals(key)) {
+            return;
+        }
+        watchesTidiness = false;
+        boolean padded = Tidy.isPadding(key.charAt(0)) || Tidy.isPadding(key.charAt(key.length() - 1));
+        note("line " + lines.number()
+                + (padded
+                        ? " starts or ends with white space"
+                        : " has a no-break space or an accent that is not composed")
+                + ", which counts as part of a key; a filter made with --tidy ignores it");
     }
 
     @Override

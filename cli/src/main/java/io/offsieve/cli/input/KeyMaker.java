@@ -45,6 +45,9 @@ final class KeyMaker {
             if (recipe.form() == KeyRecipe.Form.HEX) {
                 requireUsualDigits(text, start, end);
             }
+            if (keying.intsOnly() && key != (int) key) {
+                throw new IllegalArgumentException("'" + key + "' is beyond the 32 bits of the filter's int funnel");
+            }
             batch.add(key, text, start, end, row);
             if (asTyped != null) {
                 batch.add(asTyped.key(text, start, end - start), text, start, end, row);

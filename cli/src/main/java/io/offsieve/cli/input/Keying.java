@@ -1,8 +1,11 @@
 package io.offsieve.cli.input;
 
 import io.offsieve.FilterInfo;
+import io.offsieve.GuavaBloomFilter;
+import io.offsieve.GuavaFunnel;
 import io.offsieve.KeyRecipe;
 import io.offsieve.KeyRecipe.Form;
+import io.offsieve.MembershipFilter;
 import io.offsieve.cli.input.format.Lookalike;
 import java.util.List;
 import java.util.Map;
@@ -13,20 +16,23 @@ import java.util.Map;
  * @param recipe the filter's recipe, with the column from which it was built
  * @param labels the filter's labels, which hold the separator of that table if the user named it
  * @param queries whether the input holds queries, which a recipe may prepare otherwise than a list's entries
+ * @param intsOnly whether the filter takes no number beyond 32 bits
  */
-public record Keying(KeyRecipe recipe, Map<String, String> labels, boolean queries) {
+public record Keying(KeyRecipe recipe, Map<String, String> labels, boolean queries, boolean intsOnly) {
     /** Returns the keying of entries that are to be put in a filter or taken out of it. */
-    public static Keying ofList(FilterInfo filter) {
-        return new Keying(filter.recipe(), filter.labels(), false);
+    public static Keying ofList(MembershipFilter filter) {
+        FilterInfo info = filter.info();
+        boolean intsOnly = filter instanceof GuavaBloomFilter guava && guava.funnel() == GuavaFunnel.INT;
+        return new Keying(info.recipe(), info.labels(), false, intsOnly);
     }
 
     /** Returns the keying of the list from which a new filter is made. */
     public static Keying ofList(KeyRecipe recipe) {
-        return new Keying(recipe, Map.of(), false);
+        return new Keying(recipe, Map.of(), false, false);
     }
 
     public Keying asQueries() {
-        return new Keying(recipe, labels, true);
+        return new Keying(recipe, labels, true, intsOnly);
     }
 
     /** Returns this keying with every key read as a whole number, which is how Java's {@code long} calls take keys. */
@@ -35,7 +41,7 @@ public record Keying(KeyRecipe recipe, Map<String, String> labels, boolean queri
             throw new IllegalArgumentException(
                     "--numbers is for a filter of text or numbers, and this one has the recipe '" + recipe + "'");
         }
-        return new Keying(new KeyRecipe(Form.NUMBER, false, recipe.tidy(), recipe.column()), labels, queries);
+        return new Keying(new KeyRecipe(Form.NUMBER, false, recipe.tidy(), recipe.column()), labels, queries, intsOnly);
     }
 
     /** Returns whether the filter was made from digests of the text that it is asked for. */
@@ -62,6 +68,8 @@ public record Keying(KeyRecipe recipe, Map<String, String> labels, boolean queri
         if (isHashed() && queries) {
             return List.of(Lookalike.HASHED_QUERIES);
         }
-        return readsDigests() ? List.of() : List.of(Lookalike.HOSTS, Lookalike.ADBLOCK, Lookalike.DIGESTS);
+        return readsDigests()
+                ? List.of()
+                : List.of(Lookalike.HOSTS, Lookalike.ADBLOCK, Lookalike.DIGESTS, Lookalike.WEB_PAGE);
     }
 }

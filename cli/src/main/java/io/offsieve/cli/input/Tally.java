@@ -59,14 +59,10 @@ public final class Tally {
         StringJoiner reasons = new StringJoiner(", ").setEmptyValue("nothing");
         for (Skip reason : Skip.values()) {
             if (skipped(reason) > 0) {
-                reasons.add(counted(skipped(reason), reason.noun()));
+                reasons.add(Units.count(skipped(reason), reason.noun()));
             }
         }
-        return "read " + counted(rows, "row") + " as " + String.join(" and ", formats) + "; took "
-                + counted(keys, "key") + sample + "; skipped " + reasons;
-    }
-
-    private static String counted(long count, String noun) {
-        return Units.count(count) + " " + noun + (count == 1 ? "" : "s");
+        return "read " + Units.count(rows, "row") + " as " + String.join(" and ", formats) + "; took "
+                + Units.count(keys, "key") + sample + "; skipped " + reasons;
     }
 }

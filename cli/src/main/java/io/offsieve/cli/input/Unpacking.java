@@ -14,7 +14,7 @@ import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** The first step of the input: it unpacks compressed bytes, which it knows by their content. */
-final class Unpacking {
+public final class Unpacking {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int SIGNATURE_BYTES = 12;
     private static final Set<String> COMPRESSIONS = Set.of(
@@ -33,7 +33,7 @@ final class Unpacking {
     private Unpacking() {}
 
     /** Returns the plain bytes, in a stream that supports {@link #signature}. */
-    static InputStream unpack(InputStream raw) throws IOException {
+    public static InputStream unpack(InputStream raw) throws IOException {
         InputStream in = new BufferedInputStream(raw, BUFFER_BYTES);
         byte[] signature = signature(in);
         if (isPrintable(signature)) {

@@ -12,6 +12,11 @@ public final class Units {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
+    /** A count with its noun, which takes an s unless the count is 1. */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
     /** A share as a percentage, to one decimal where that is not zero. */
     public static String share(double share) {
         return String.format(Locale.ROOT, "%.1f", 100 * share).replace(".0", "") + "%";
@@ -22,6 +27,11 @@ public final class Units {
         return step == 0
                 ? bytes + " B"
                 : String.format(Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, step), " kMGT".charAt(step));
+    }
+
+    /** A size, and its share for each of the things that it holds, if there are any. */
+    public static String bytes(long bytes, long count, String noun) {
+        return bytes(bytes) + (count == 0 ? "" : ", " + decimal(8.0 * bytes / count) + " bits per " + noun);
     }
 
     public static String rate(double rate) {

@@ -103,12 +103,11 @@ public final class IndexCommand extends SealedFileCommand {
         long memberships = IntStream.range(0, index.names().size())
                 .mapToLong(index::sizeOf)
                 .sum();
-        long bytes = index.info().bytes();
         terminal()
                 .err()
-                .println("built " + file + ": " + Units.count(index.names().size()) + " sets, "
-                        + Units.count(index.info().keys()) + " distinct keys, " + Units.count(memberships)
-                        + " memberships, " + Units.bytes(bytes) + ", "
-                        + Units.decimal(8.0 * bytes / Math.max(1, memberships)) + " bits per membership");
+                .println("built " + file + ": " + Units.count(index.names().size(), "set") + ", "
+                        + Units.count(index.info().keys(), "distinct key") + ", "
+                        + Units.count(memberships, "membership") + ", "
+                        + Units.bytes(index.info().bytes(), memberships, "membership"));
     }
 }

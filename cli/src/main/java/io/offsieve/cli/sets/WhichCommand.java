@@ -24,7 +24,7 @@ public final class WhichCommand extends LookUpCommand {
     private static final Pattern BEFORE_PARENT = Pattern.compile("[.。．｡](?=[^.。．｡\\s])");
 
     private final BitSet sets = new BitSet();
-    private final BitSet parentsSets = new BitSet();
+    private final BitSet moreSets = new BitSet();
     private boolean foundAny;
 
     @Override
@@ -53,6 +53,10 @@ public final class WhichCommand extends LookUpCommand {
             } else {
                 index.setsOf(batch.keys()[i], sets);
             }
+            if (batch.sharesTextWithNext(i)) {
+                index.setsOf(batch.keys()[++i], moreSets);
+                sets.or(moreSets);
+            }
             if (parents) {
                 addSetsOfParents(index, texts[i]);
             }
@@ -69,8 +73,8 @@ public final class WhichCommand extends LookUpCommand {
 
     private void addSetsOfParents(SetIndex index, String name) {
         for (Matcher dot = BEFORE_PARENT.matcher(name); dot.find(); ) {
-            index.setsOf(name.substring(dot.end()), parentsSets);
-            sets.or(parentsSets);
+            index.setsOf(name.substring(dot.end()), moreSets);
+            sets.or(moreSets);
         }
     }
 }

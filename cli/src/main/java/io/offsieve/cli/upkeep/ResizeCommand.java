@@ -25,14 +25,14 @@ public final class ResizeCommand extends FileCommand {
         try (WindowedFilter filter = openFor("resize", WindowedFilter.class);
                 Progress _ = new Progress(terminal(), false, "resizing", Progress.UNKNOWN)) {
             if (keys < filter.info().keys()) {
-                throw new IllegalArgumentException(
-                        file + " has a capacity of " + Units.count(filter.info().keys()) + " keys, and cannot shrink");
+                throw new IllegalArgumentException(file + " has a capacity of "
+                        + Units.count(filter.info().keys(), "key") + ", and cannot shrink");
             }
             filter.growTo(keys);
             terminal()
                     .err()
                     .println(
-                            "resized " + file + ": " + Units.count(filter.info().keys()) + " keys, "
+                            "resized " + file + ": " + Units.count(filter.info().keys(), "key") + ", "
                                     + Units.bytes(filter.info().bytes()));
         }
         return 0;

@@ -1,5 +1,6 @@
 package io.offsieve.cli.upkeep;
 
+import io.offsieve.FilterInfo;
 import io.offsieve.MembershipFilter;
 import io.offsieve.cli.command.Subcommand;
 import io.offsieve.cli.output.Progress;
@@ -25,12 +26,17 @@ public final class RestoreCommand extends Subcommand {
         if (Files.exists(file)) {
             throw new IllegalArgumentException(file + " already exists; stop its writers and move it away first");
         }
-        Progress.during(
-                        terminal(),
-                        "restoring",
-                        () -> Filters.restore(MembershipFilter.class, backup, OffHeap.file(file)))
-                .close();
-        terminal().err().println("restored " + file + " from " + backup);
+        FilterInfo info;
+        try (MembershipFilter restored = Progress.during(
+                terminal(), "restoring", () -> Filters.restore(MembershipFilter.class, backup, OffHeap.file(file)))) {
+            info = restored.info();
+        }
+        terminal()
+                .err()
+                .println("restored " + file + " from " + backup
+                        + (info.sealed()
+                                ? "; a " + info.kind() + " filter is always sealed, so build it again to change it"
+                                : ""));
         return 0;
     }
 }

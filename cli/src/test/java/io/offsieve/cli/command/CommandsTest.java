@@ -50,7 +50,7 @@ class CommandsTest {
         if (kind.equals("bloom") || kind.equals("scalable")) {
             tool.run("remove @f", "line-1").assertFails("cannot remove from", kind);
         } else {
-            assertThat(tool.run("remove @f", "line-1\nother").err()).contains("removed 1 keys", "1 were absent");
+            assertThat(tool.run("remove @f", "line-1\nother").err()).contains("removed 1 key from", "1 was absent");
             assertThat(tool.run("query @f", Tool.lines(1, 3)).out()).isEqualTo("line-2\n");
         }
         assertThat(tool.run("verify @f").succeeded()).contains("not sealed");

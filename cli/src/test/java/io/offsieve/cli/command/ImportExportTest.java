@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.offsieve.cli.Tool;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +53,33 @@ class ImportExportTest {
     void numbersAreReadAsDigits() {
         tool.run("import @f --funnel int", new ByteArrayInputStream(MINUS_42)).succeeded();
         assertThat(tool.run("query @f", "42\n-42\n").succeeded()).isEqualTo("-42\n");
+    }
+
+    @Test
+    void aNumberBeyondAnIntIsABadLine() {
+        tool.run("import @f --funnel int", new ByteArrayInputStream(MINUS_42)).succeeded();
+        String numbers = "2147483647\n2147483648\n-2147483648\n";
+        tool.run("add @f", numbers).assertFails("line 2", "int funnel");
+        assertThat(tool.run("query @f --skip-bad-lines", numbers).succeeded()).isEqualTo("2147483647\n");
+        tool.run("add @f --skip-bad-lines --numbers", numbers).succeeded();
+        Tool.Result stopped = tool.run("query @f --secret", "-2147483648\n-2147483649\n");
+        stopped.assertFails("line 2");
+        assertThat(stopped.out()).isEqualTo("-2147483648\n");
+        assertThat(stopped.err()).doesNotContain("2147483649");
+    }
+
+    @Test
+    void aCompressedFilterIsUnpacked() throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("guava.gz")))) {
+            out.write(ALICE);
+        }
+        byte[] packed = tool.bytes("guava.gz");
+        for (int length : new int[] {5, 15, packed.length - 1}) {
+            tool.run("import @f --funnel utf8", new ByteArrayInputStream(packed, 0, length))
+                    .assertFails("cut short");
+        }
+        tool.run("import @f @guava.gz --funnel utf8").succeeded();
+        assertThat(tool.run("query @f", "bob\nalice\n").succeeded()).isEqualTo("alice\n");
     }
 
     @Test

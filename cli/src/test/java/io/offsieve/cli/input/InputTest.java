@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsieve.BloomFilter;
+import io.offsieve.KeyRecipe;
 import io.offsieve.cli.Tool;
 import io.offsieve.cli.input.format.Lines;
+import io.offsieve.cli.input.format.Tidy;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayInputStream;
@@ -19,6 +21,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,6 +92,80 @@ class InputTest {
                 .contains("line 2", "--tidy");
         assertThat(tool.run("build @tidied --fpp 1e-9 --tidy", padded).err()).doesNotContain("white space");
         assertThat(tool.run("query @tidied", "bob\ncarol\n").succeeded()).isEqualTo("bob\ncarol\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bob ", "bob\u00A0", "\u3000bob", "\u200Bbob", "bob\f", "bob\u00A0smith", "zoe\u0308"})
+    void aKeyThatTidyingWouldChangeIsNamedInEveryFormat(String key) {
+        String escaped = key.chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining());
+        tool.run("build @kept --fpp 1e-9", CLEAN).succeeded();
+        for (Tool.Result result : List.of(
+                tool.run("query @kept", "zoë\n" + key + "\n" + key),
+                tool.run("query @kept --column k", "k,n\n" + key + ",1\n"),
+                tool.run("query @kept --field k", "{\"k\":\"zoë\"}\n{\"k\":\"" + escaped + "\"}\n"))) {
+            assertThat(result.err()).contains("line 2", "--tidy").hasLineCount(1);
+        }
+        assertThat(tool.run("query @kept", CLEAN).err()).isEmpty();
+    }
+
+    @Test
+    void theSampleKeyIsTidiedIfTheKeysAre() {
+        assertThat(tool.run("build @a --fpp 1% --tidy", " zoe\u0308\u00A0\n").err())
+                .contains("such as 'zoë'");
+        assertThat(tool.run("build @b --fpp 1% --numbers", " 42 \n").err()).contains("such as '42'");
+        assertThat(tool.run("build @c --fpp 1%", " bob\n").err()).contains("such as ' bob'");
+    }
+
+    @Test
+    void textIsTidiedForShowAsTheRecipeTidiesIt() {
+        KeyRecipe tidy = KeyRecipe.TEXT.tidied();
+        assertThat(IntStream.rangeClosed(0, Character.MAX_VALUE)
+                        .mapToObj(c -> "%1$ca%1$cb%1$c".formatted(c))
+                        .filter(text -> KeyRecipe.TEXT.key(Tidy.text(text)) != tidy.key(text)))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\n<!DOCTYPE html>\n<html lang=en>\nwindow.onload\n</html>\n",
+                "<html>\r\n<head><title>404 Not Found</title></head>\r\n",
+                "<!doctype html><meta charset=utf-8><style>a,b{top:0}</style>\n",
+                "<?xml version='1.0'?><Error><Code>AccessDenied</Code></Error>"
+            })
+    void aFailedDownloadDoesNotBecomeAList(String page) throws IOException {
+        tool.write("page.txt", page);
+        for (String options : List.of(
+                "",
+                " --domains",
+                " --hex",
+                " --column 1",
+                " --column url",
+                " --field url",
+                " --format hosts",
+                " --format adblock")) {
+            tool.run("build @f @page.txt --fpp 1% --skip-bad-lines" + options)
+                    .assertFails("web page", "failed download", "--format lines");
+        }
+        tool.run("index @f @page.txt --fpp 1%").assertFails("page.txt", "web page");
+        tool.run("build @f --fpp 1%", CLEAN + page).assertFails("web page");
+        assertThat(directory.resolve("f")).doesNotExist();
+        tool.run("build @f @page.txt --fpp 1% --format lines").succeeded();
+        tool.run("build @tags --fpp 1%", "<id@mail.example>\n<html5@mail.example>\n<b>\n")
+                .succeeded();
+    }
+
+    @Test
+    void oneOfAThingIsSingular() throws IOException {
+        tool.write("one.txt", "alice\n");
+        assertThat(tool.run("build @f @one.txt --fpp 1%").err()).contains("fuse, 1 distinct key,");
+        assertThat(tool.run("index @i @one.txt --fpp 1%").err()).contains(": 1 set, 1 distinct key, 1 membership,");
+        assertThat(tool.run("build @none --fpp 1%").err())
+                .contains("0 distinct keys")
+                .doesNotContain("bits per");
+        tool.run("create @c --keys 10 --fpp 1%").succeeded();
+        assertThat(tool.run("add @c @one.txt").err()).contains("added 1 key to");
+        assertThat(tool.run("merge @m @c").err()).contains("merged 1 filter into");
     }
 
     @ParameterizedTest

@@ -3,11 +3,17 @@ package io.offsieve.cli.sets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsieve.KeyRecipe;
+import io.offsieve.SetIndexSpec;
 import io.offsieve.cli.Tool;
+import io.offsieve.concurrent.Filters;
+import io.offsieve.concurrent.SetIndexBuilder;
+import io.offsieve.offheap.OffHeap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -70,6 +76,46 @@ class IndexTest {
         assertThat(tool.run("which @i", keys).succeeded().lines())
                 .containsExactlyElementsOf(
                         rows.lines().filter(row -> row.matches("\\d+\ts\\d")).toList());
+    }
+
+    @Test
+    void namesThatLookAlikeAreOneSet() {
+        String rows = "user,set\nann,café bar\nbob,cafe\u0301 bar\ncy,café\u00A0bar\u00A0\n";
+        tool.run("index @i --fpp 1e-9 --column user --set-column set", rows).succeeded();
+        assertThat(tool.run("which @i", "ann\nbob\ncy\n").succeeded())
+                .isEqualTo("ann\tcafé bar\nbob\tcafé bar\ncy\tcafé bar\n");
+    }
+
+    @Test
+    void aNameThatNoSetMayHaveIsABadLine() {
+        for (String name : List.of("\u00A0", "é".repeat(501), "a\u0001b")) {
+            String rows = "user,set\nann," + name + "\nbob," + "é".repeat(500) + "\n";
+            String index = "index @i --fpp 1e-9 --column user --set-column set --replace";
+            tool.run(index, rows).assertFails("line 2", "set");
+            assertThat(tool.run(index + " --skip-bad-lines", rows).err()).contains("1 set,", "1 bad line");
+        }
+    }
+
+    @Test
+    void aKeyThatIsTriedInTwoFormsGetsOneLine() {
+        KeyRecipe digests = KeyRecipe.of(KeyRecipe.Form.SHA1);
+        try (SetIndexBuilder builder = Filters.builder(
+                SetIndexSpec.of(1e-9).withRecipe(digests.lowerCased()),
+                OffHeap.file(tool.directory().resolve("i")))) {
+            builder.add(digests.key("pass"), builder.addSet("lower"));
+            builder.add(digests.key("Pass"), builder.addSet("typed"));
+            builder.build().close();
+        }
+        assertThat(tool.run("which @i", "Pass\npass\npass\n").succeeded())
+                .isEqualTo("Pass\tlower\ttyped\npass\tlower\npass\tlower\n");
+    }
+
+    @Test
+    void aRestoredIndexIsSaidToStaySealed() {
+        tool.run("index @i @ads.txt --fpp 1e-9").succeeded();
+        tool.run("backup @i @backup").succeeded();
+        assertThat(tool.run("restore @backup @again").err()).contains("always sealed");
+        assertThat(tool.run("which @again", "ads.example\n").succeeded()).isEqualTo("ads.example\tads\n");
     }
 
     @Test

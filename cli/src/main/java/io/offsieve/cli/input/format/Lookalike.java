@@ -11,14 +11,20 @@ public enum Lookalike {
                     + "|(?:\\d{1,3}(?:\\.\\d{1,3}){3}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|0)"
                     + "[ \t]+[-\\w\\P{ASCII}]+\\.[-.\\w\\P{ASCII}]*[a-z][-.\\w\\P{ASCII}]*)"
                     + "[-.\\w\\P{ASCII} \t]*(?:#.*)?",
-            "a hosts file; pass --format hosts"),
+            "a hosts file; pass --format hosts, or --lines"),
     ADBLOCK(
             "\\[(?:Adblock|uBlock|AdGuard)[^\\]]*]\\s*|(?:@@)?\\|\\|[-\\w*]+\\.[-.\\w*]+[/^$].*",
-            "an Adblock list; pass --format adblock"),
+            "an Adblock list; pass --format adblock, or --lines"),
     /** It applies where keys are text. */
-    DIGESTS("[0-9a-f]{32,128}:\\d+\\s*", "HASH:count; make the filter with --hash sha1, --hash sha256 or --hex"),
+    DIGESTS(
+            "[0-9a-f]{32,128}:\\d+\\s*",
+            "HASH:count; make the filter with --hash sha1, --hash sha256 or --hex, or --lines"),
     /** It applies where keys are text that is yet to be hashed. */
-    HASHED_QUERIES("[0-9a-f]{40,64}:\\d+\\s*", "HASH:count; pass --digests");
+    HASHED_QUERIES("[0-9a-f]{40,64}:\\d+\\s*", "HASH:count; pass --digests, or --lines"),
+    /** A server's error page in HTML, or an object store's in XML. */
+    WEB_PAGE(
+            "(?s)\\s*(?:<\\?xml[^>]*>\\s*)?(?:<(?:!doctype\\s+html|html|head)(?:[\\s>].*)?|<Error><Code>.*)",
+            "a web page, such as a failed download leaves; fetch the list again, or pass --format lines");
 
     /** Longer rows are of none of these sorts, and would make the patterns slow. */
     private static final int MAX_CHARS = 400;
@@ -36,7 +42,7 @@ public enum Lookalike {
         String opening = row.substring(0, Math.min(row.length(), MAX_CHARS));
         for (Lookalike sort : sorts) {
             if (sort.row.matcher(opening).matches()) {
-                return Optional.of("it looks like " + sort.advice + ", or --lines for whole lines");
+                return Optional.of("it looks like " + sort.advice + " for whole lines");
             }
         }
         return Optional.empty();

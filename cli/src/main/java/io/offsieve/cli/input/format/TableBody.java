@@ -2,6 +2,7 @@ package io.offsieve.cli.input.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.SetIndex;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -135,17 +136,24 @@ final class TableBody implements Format {
     }
 
     private String setName(Lines line) {
-        if (setColumn >= cells.count() || cells.isBlank(setColumn)) {
+        String name = setColumn < cells.count() ? Tidy.text(text(setColumn, line)) : "";
+        if (name.isEmpty()) {
             throw line.bad("it has a key, but no set in column " + rules.setColumn());
         }
-        byte[] text = cells.bytes(setColumn);
-        int start = cells.start(setColumn);
-        line.requireText(text, start, cells.end(setColumn));
-        String name = new String(text, start, cells.end(setColumn) - start, UTF_8).strip();
+        if (name.getBytes(UTF_8).length > SetIndex.MAX_NAME_BYTES) {
+            throw line.bad("the set's name is longer than " + SetIndex.MAX_NAME_BYTES + " bytes");
+        }
         if (name.chars().anyMatch(Character::isISOControl)) {
             throw line.bad("the set's name holds a tab, a line break or another control character");
         }
         return name;
+    }
+
+    private String text(int cell, Lines line) {
+        byte[] text = cells.bytes(cell);
+        int start = cells.start(cell);
+        line.requireText(text, start, cells.end(cell));
+        return new String(text, start, cells.end(cell) - start, UTF_8);
     }
 
     @Override

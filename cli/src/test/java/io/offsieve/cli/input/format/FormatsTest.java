@@ -121,7 +121,7 @@ class FormatsTest {
                 arguments("", "[Adblock Plus 2.0]\n/ads/*\n", "--format adblock"),
                 arguments("", "! Title\n/ads/*\n||a.example^\n", "--format adblock"),
                 arguments("", SHA256 + ":12\n", "--hash"),
-                arguments("--format hosts", "<!DOCTYPE html>\n", "line 1: it is not an address"),
+                arguments("--format hosts", "Not Found\n", "line 1: it is not an address"),
                 arguments("--column url", "id,url\n1,a.example\n2;b.example\n", "line 3"),
                 arguments("--column url", "url,id\na.example,1\nb.example;2\n", "line 3"),
                 arguments("--column domain", "# sorted by rank, domain\na.example,1\n", "no header"),

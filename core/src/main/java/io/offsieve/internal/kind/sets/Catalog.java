@@ -24,8 +24,6 @@ import java.util.Map;
  * </pre>
  */
 final class Catalog {
-    private static final int MAX_NAME_BYTES = 1_000;
-
     private final List<String> names = new ArrayList<>();
     private final List<String> readOnlyNames = Collections.unmodifiableList(names);
     private final Map<String, Integer> numbers = new HashMap<>();
@@ -44,7 +42,7 @@ final class Catalog {
             return known;
         }
         int length = name.getBytes(UTF_8).length;
-        Limits.require("the bytes of a set's name", length, 1, MAX_NAME_BYTES);
+        Limits.require("the bytes of a set's name", length, 1, SetIndex.MAX_NAME_BYTES);
         if (name.codePoints().anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
             throw new IllegalArgumentException("a set's name must hold no tab, line break, other control character or"
                     + " lone surrogate, but is '" + name.replaceAll("\\p{Cc}", "?") + "'");
