@@ -5,70 +5,87 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Draws the README's chart from the first two tables in a page of {@link Bench}'s output. */
+/**
+ * Draws the README's chart from the table whose header starts with {@value #HEADER}. Its columns are a label, a peer, and
+ * the ratios at a small and a large size, whose headers become the legend. A ratio is the number that its cell starts with.
+ */
 public final class Chart {
-    private static final List<String> COLUMNS = List.of("add", "query", "batch query");
-    private static final List<String> COLOURS = List.of("#d08a2e", "#4a7fb5", "#24425f");
-    private static final int PANEL_WIDTH = 420;
-    private static final int BAR_START = 105;
-    private static final int PIXELS_PER_TIME = 14;
+    private static final String HEADER = "| Times the peer's speed |";
+    private static final List<String> PEERS = List.of("Guava", "FastFilter", "DataSketches");
+    private static final List<String> COLOURS = List.of("#4a7fb5", "#d08a2e");
+    private static final Pattern RATIO = Pattern.compile("\\d+(\\.\\d+)?");
+    private static final int FIRST_RATIO = 2;
+    private static final int WIDTH = 840;
+    private static final int TOP = 62;
+    private static final int BAR_START = 330;
+    private static final int LONGEST_BAR = 450;
+    private static final int BAR_PITCH = 13;
+    private static final int ROW_PITCH = 34;
 
     private Chart() {}
 
     /** Takes the page, and the SVG file to write. */
     public static void main(String[] args) throws IOException {
-        List<String> tables = Pattern.compile("(?m)^\\| [^|]+ \\| bits/key .*\n(\\|.*\n)+")
-                .matcher(Files.readString(Path.of(args[0])))
-                .results()
-                .limit(2)
-                .map(MatchResult::group)
+        List<List<String>> table = Files.readAllLines(Path.of(args[0])).stream()
+                .dropWhile(line -> !line.startsWith(HEADER))
+                .takeWhile(line -> line.startsWith("|"))
+                .map(line -> List.of(line.substring(1).strip().split(" *\\| *", -1)))
                 .toList();
-        StringBuilder svg = new StringBuilder(
-                "<svg xmlns='http://www.w3.org/2000/svg' width='840' height='345' font-family='sans-serif' font-size='12'>\n<rect width='840' height='345' fill='white'/>\n");
+        List<List<String>> rows =
+                table.stream().filter(row -> PEERS.contains(row.get(1))).toList();
+        if (rows.isEmpty()) {
+            throw new IllegalArgumentException(
+                    args[0] + " needs a table that starts " + HEADER + ", with a peer of " + PEERS);
+        }
+        Files.writeString(Path.of(args[1]), draw(table.getFirst(), rows));
+    }
+
+    private static String draw(List<String> header, List<List<String>> rows) {
+        int bottom = TOP + rows.size() * ROW_PITCH;
+        String size = "width='" + WIDTH + "' height='" + (bottom + 10) + "'";
+        StringBuilder svg = new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg' " + size
+                + " font-family='sans-serif' font-size='12'>\n<rect " + size + " fill='white'/>\n");
         text(
                 svg,
                 10,
                 20,
-                "Throughput of the thread-safe Bloom filter, as a multiple of each peer's. Of the peers, only Guava is fully thread-safe.");
-        for (int i = 0; i < COLUMNS.size(); i++) {
-            bar(svg, 10 + 100 * i, 326, 11, i, COLUMNS.get(i));
+                "Throughput of the thread-safe filters, as a multiple of a peer's. Of these peers, only Guava is thread-safe.");
+        double pixelsPerTime = LONGEST_BAR
+                / rows.stream()
+                        .mapToDouble(row -> Math.max(ratio(row, 0), ratio(row, 1)))
+                        .reduce(1, Math::max);
+        long parity = BAR_START + Math.round(pixelsPerTime);
+        svg.append("<path d='M" + parity + " " + (TOP - 6) + "V" + bottom + "' stroke='#bbb'/>\n");
+        for (int series = 0; series < COLOURS.size(); series++) {
+            bar(svg, BAR_START + 200 * series, 34, 11, series, header.get(FIRST_RATIO + series));
         }
-        for (int panel = 0; panel < tables.size(); panel++) {
-            panel(
-                    svg,
-                    10 + panel * PANEL_WIDTH,
-                    tables.get(panel)
-                            .lines()
-                            .map(line -> List.of(line.substring(2).split(" \\| ?", -1)))
-                            .toList());
+        int y = TOP;
+        for (List<String> row : rows) {
+            text(svg, 10, y + 16, row.getFirst() + ", against " + row.get(1));
+            for (int series = 0; series < COLOURS.size(); series++) {
+                double ratio = ratio(row, series);
+                if (ratio > 0) {
+                    bar(
+                            svg,
+                            BAR_START,
+                            y + series * BAR_PITCH,
+                            (int) Math.round(ratio * pixelsPerTime),
+                            series,
+                            String.format(Locale.ROOT, "%.1fx", ratio));
+                }
+            }
+            y += ROW_PITCH;
         }
-        Files.writeString(Path.of(args[1]), svg.append("</svg>\n"));
+        return svg.append("</svg>\n").toString();
     }
 
-    private static void panel(StringBuilder svg, int left, List<List<String>> rows) {
-        text(svg, left, 50, rows.getFirst().getFirst());
-        int y = 62;
-        for (List<String> row : rows.subList(2, rows.size())) {
-            if (row.getFirst().startsWith("Offsieve") || row.getFirst().startsWith("bare")) {
-                continue;
-            }
-            text(svg, left, y + 23, row.getFirst());
-            for (int i = 0; i < COLUMNS.size(); i++, y += 13) {
-                double ratio = Double.parseDouble(
-                        row.get(rows.getFirst().indexOf(COLUMNS.get(i))).replaceAll(".*\\((.*)x\\)", "$1"));
-                bar(
-                        svg,
-                        left + BAR_START,
-                        y,
-                        (int) Math.round(ratio * PIXELS_PER_TIME),
-                        i,
-                        String.format(Locale.ROOT, "%.1fx", ratio));
-            }
-            y += 12;
-        }
+    /** Returns 0 for a cell without a number. */
+    private static double ratio(List<String> row, int series) {
+        Matcher number = RATIO.matcher(row.get(FIRST_RATIO + series).replace("*", ""));
+        return number.lookingAt() ? Double.parseDouble(number.group()) : 0;
     }
 
     private static void bar(StringBuilder svg, int x, int y, int width, int series, String label) {
@@ -78,6 +95,7 @@ public final class Chart {
     }
 
     private static void text(StringBuilder svg, int x, int y, String text) {
-        svg.append("<text x='" + x + "' y='" + y + "'>" + text + "</text>\n");
+        svg.append("<text x='" + x + "' y='" + y + "'>"
+                + text.replace("`", "").replace("&", "&amp;").replace("<", "&lt;") + "</text>\n");
     }
 }

@@ -3,6 +3,7 @@ package io.offsieve.jmh;
 import io.offsieve.MembershipFilter;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Figure;
 import io.offsieve.jmh.contest.Operation;
 import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.offheap.OffHeap;
@@ -50,8 +51,9 @@ final class CommandTimes {
             nanos.put(Operation.REMOVE, nanos("remove", file, members));
         }
         List.of(members, queries, file).forEach(Scratch::delete);
-        nanos.replaceAll((_, total) -> total / keys);
-        return new Table.Row("offsieve " + kind, bitsPerKey, measuredRate, Double.NaN, nanos);
+        Map<Operation, Figure> perKey = new TreeMap<>();
+        nanos.forEach((operation, total) -> perKey.put(operation, new Figure(total / keys, Double.NaN)));
+        return new Table.Row("offsieve " + kind, bitsPerKey, measuredRate, Double.NaN, perKey);
     }
 
     private static Path lines(LongStream numbers) throws IOException {

@@ -9,6 +9,8 @@ import io.offsieve.DedupeSpec;
 import io.offsieve.Deduplicator;
 import io.offsieve.FilterKind;
 import io.offsieve.FrequencyCap;
+import io.offsieve.GuavaFunnel;
+import io.offsieve.GuavaSpec;
 import io.offsieve.MembershipFilter;
 import io.offsieve.MutableFilter;
 import io.offsieve.Planner;
@@ -28,9 +30,10 @@ import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.jmh.contest.Workload;
 import io.offsieve.jmh.counting.CommonsCounting;
 import io.offsieve.jmh.cuckoo.CuckooPeers;
-import io.offsieve.jmh.fuse.FastFuse;
+import io.offsieve.jmh.fuse.FastStatic;
 import io.offsieve.jmh.grant.DedupePeers;
 import io.offsieve.jmh.grant.OurGrants;
+import io.offsieve.jmh.guava.OurGuava;
 import io.offsieve.offheap.OffHeap;
 import java.nio.file.Path;
 import java.util.function.BiFunction;
@@ -39,6 +42,8 @@ import java.util.stream.LongStream;
 import org.fastfilter.bloom.BlockedBloom;
 import org.fastfilter.bloom.count.CountingBloom;
 import org.fastfilter.bloom.count.SuccinctCountingBlockedBloom;
+import org.fastfilter.xor.Xor16;
+import org.fastfilter.xor.XorFuse8;
 
 /** Makes contestants by name. */
 final class Contestants {
@@ -65,12 +70,9 @@ final class Contestants {
                 BloomSpec spec = BloomSpec.of(keys, rate);
                 yield () -> new Ours.Mutable(SingleThreadFilters.create(spec, OffHeap.memory()));
             }
-            case "Offsieve counting",
-                    "Offsieve scalable",
-                    "Offsieve cuckoo",
-                    "Offsieve quotient",
-                    "Offsieve dedupe",
-                    "Offsieve cap" -> ours(cell, spec(cell.contestant().replace("Offsieve ", ""), keys, rate));
+            case "Offsieve scalable" -> ours(cell, spec("scalable", Math.max(1, keys / 6), rate));
+            case "Offsieve counting", "Offsieve cuckoo", "Offsieve quotient", "Offsieve dedupe", "Offsieve cap" ->
+                ours(cell, spec(cell.contestant().replace("Offsieve ", ""), keys, rate));
             case "Offsieve fuse" ->
                 () -> new Ours.Built(all -> Filters.build(BuildSpec.fuse(rate), all, OffHeap.memory()));
             case "Offsieve sealed file" ->
@@ -78,8 +80,10 @@ final class Contestants {
                         all -> Ours.published(all, rate, file -> Filters.openReadOnly(OffHeap.file(file))));
             case "Offsieve reloading" -> () -> new Ours.Built(all -> Ours.published(all, rate, ReloadingFilter::open));
             case "Offsieve dedupe for good" -> ours(cell, DedupeSpec.of(keys, rate));
+            case "Offsieve guava" -> () -> new OurGuava(cell);
             case "Guava" -> () -> new BloomPeers.Guava(cell);
-            case "DataSketches" -> () -> new BloomPeers.DataSketches(cell);
+            case "DataSketches" -> () -> BloomPeers.DataSketches.onHeap(cell);
+            case "DataSketches off-heap" -> () -> BloomPeers.DataSketches.offHeap(cell);
             case "Spark" -> () -> new BloomPeers.Spark(cell);
             case "Parquet" -> calibrated(cell, 0.25, BloomPeers.Parquet::new);
             case "FastFilter" ->
@@ -96,10 +100,12 @@ final class Contestants {
                         1,
                         (n, bits) -> new FastFilter(SuccinctCountingBlockedBloom.class, n, bits.intValue(), 4));
             case "FastFilter cuckoo" -> () -> new CuckooPeers.FastCuckoo(cell);
-            case "FastFilter fuse" -> FastFuse::new;
+            case "FastFilter XorFuse8" -> () -> new FastStatic(XorFuse8::construct);
+            case "FastFilter Xor16" -> () -> new FastStatic(Xor16::construct);
             case "CuckooFilter4J" -> () -> new CuckooPeers.Cuckoo4J(cell);
             case "Commons counting" -> () -> new CommonsCounting(cell);
             case "Guava pair" -> () -> new DedupePeers.GuavaPair(cell);
+            case "ConcurrentHashMap" -> () -> new DedupePeers.JdkMap(cell);
             case "Caffeine" -> () -> new DedupePeers.CaffeineCache(cell);
             case "Chronicle Map" -> () -> new DedupePeers.Chronicle(cell);
             case "Redis" -> DedupePeers.Redis::new;
@@ -108,11 +114,12 @@ final class Contestants {
         };
     }
 
-    private static SizedSpec<?, ?> spec(String kind, int keys, double rate) {
+    static SizedSpec<?, ?> spec(String kind, int keys, double rate) {
         return switch (kind) {
             case "bloom" -> BloomSpec.of(keys, rate);
             case "counting" -> CountingSpec.of(keys, rate);
-            case "scalable" -> ScalableSpec.of(Math.max(1, keys / 6), rate);
+            case "scalable" -> ScalableSpec.of(keys, rate);
+            case "guava" -> GuavaSpec.of(GuavaFunnel.LONG, keys, rate);
             case "cuckoo" -> CuckooSpec.of(keys, rate);
             case "quotient" -> QuotientSpec.of(keys, rate);
             case "dedupe" -> DedupeSpec.of(keys, rate).withWindow(DedupePeers.WINDOW);
@@ -128,7 +135,6 @@ final class Contestants {
                         .falsePositiveRate(rate)
                         .plan(FilterKind.FUSE)
                         .bytes();
-            case "scalable" -> ScalableSpec.of(keys, rate).plan().bytes();
             default -> spec(kind, keys, rate).plan().bytes();
         };
     }
@@ -140,13 +146,17 @@ final class Contestants {
             if (file != null) {
                 filter.preTouch();
             }
-            Ours.Any contestant = switch (filter) {
-                case Deduplicator dedupe -> new OurGrants.Dedupe(dedupe);
-                case FrequencyCap cap -> new OurGrants.Cap(cap);
-                default -> new Ours.Mutable((MutableFilter) filter);
-            };
-            contestant.file = file;
+            Ours.Any contestant = around(filter);
+            contestant.file = Scratch.ownsSharedFiles() ? file : null;
             return contestant;
+        };
+    }
+
+    static Ours.Any around(MembershipFilter filter) {
+        return switch (filter) {
+            case Deduplicator dedupe -> new OurGrants.Dedupe(dedupe);
+            case FrequencyCap cap -> new OurGrants.Cap(cap);
+            default -> new Ours.Mutable((MutableFilter) filter);
         };
     }
 

@@ -1,5 +1,7 @@
 package io.offsieve.jmh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.management.ThreadMXBean;
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
@@ -9,16 +11,17 @@ import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.offheap.OffHeap;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -34,32 +37,104 @@ public final class Latency {
     private static final int SECONDS = 30;
     private static final int PER_MILLISECOND = 100;
     private static final int SLICES = 32;
+    private static final List<String> ROWS = List.of("dedupe", "swaps");
 
-    private Latency() {}
+    private final int seconds;
 
-    /** Prints a table, in nanoseconds. */
-    public static void main(String[] args) {
+    private Latency(int seconds) {
+        this.seconds = seconds;
+    }
+
+    /** Prints a table, in nanoseconds. Takes {@code seconds=N} for each row, and any of "dedupe" and "swaps". */
+    public static void main(String[] args) throws IOException {
+        int seconds = SECONDS;
+        List<String> rows = new ArrayList<>();
+        for (String argument : args) {
+            if (argument.matches("seconds=[1-9]\\d{0,3}")) {
+                seconds = Integer.parseInt(argument.substring(argument.indexOf('=') + 1));
+            } else if (ROWS.contains(argument)) {
+                rows.add(argument);
+            } else {
+                throw new IllegalArgumentException(argument + " must be seconds=N or one of " + ROWS);
+            }
+        }
+        new Latency(seconds).measure(rows.isEmpty() ? ROWS : rows);
+    }
+
+    private void measure(List<String> rows) throws IOException {
         System.out.println(
                 "| 100,000 a second | p50 | p90 | p99 | p99.9 | p99.99 | bytes allocated |\n|---|---|---|---|---|---|---|");
-        pace("empty loop", key -> key == 0, 0);
-        paceFullDeduplicator(3200);
-        paceFullDeduplicator(300_000);
+        pace("empty loop", key -> key == 0, 0, new Stalls(() -> 0));
+        if (rows.contains("dedupe")) {
+            paceFullDeduplicator(3200);
+            paceFullDeduplicator(300_000);
+        }
+        if (rows.contains("swaps")) {
+            paceSwaps();
+        }
+    }
+
+    private void paceSwaps() throws IOException {
         Path file = Scratch.file();
-        try (BloomFilter source = Filters.create(BloomSpec.of(1_000_000, 0.01), OffHeap.memory())) {
+        try (BloomFilter source = Publisher.source()) {
             OffHeap.publish(file, source);
-            try (ReloadingFilter filter = ReloadingFilter.open(file);
-                    ScheduledExecutorService publisher = Executors.newSingleThreadScheduledExecutor()) {
-                pace("ReloadingFilter, at rest", filter::mightContain, 0);
-                Future<?> publishing = publisher.scheduleWithFixedDelay(
-                        () -> OffHeap.publish(file, source), 0, 500, TimeUnit.MILLISECONDS);
-                pace("ReloadingFilter, 2 swaps a second", filter::mightContain, 0);
-                publishing.cancel(false);
+        }
+        try (ReloadingFilter filter = ReloadingFilter.open(file)) {
+            // Both rows share these, so that the second needs no compilation of its own.
+            LongPredicate query = filter::mightContain;
+            Stalls stalls = new Stalls(filter::reloads);
+            pace("ReloadingFilter, at rest", query, 0, stalls);
+            Process publisher = Jvm.start(Jvm.command(
+                            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Publisher.class, file.toString())
+                    .redirectError(ProcessBuilder.Redirect.INHERIT));
+            pace("ReloadingFilter, 2 swaps a second", query, 0, stalls);
+            publisher.getOutputStream().close();
+            long[] publications = publisher
+                    .inputReader(UTF_8)
+                    .lines()
+                    .map(Instant::parse)
+                    .mapToLong(Latency::nanoTimeAt)
+                    .toArray();
+            if (publisher.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException("the publisher failed");
             }
+            stalls.printWorst(publications);
+        }
+    }
+
+    private static long nanoTimeAt(Instant instant) {
+        Instant now = Instant.now();
+        return System.nanoTime() - Duration.between(instant, now).toNanos();
+    }
+
+    /** The other process. It publishes until its input ends, and then prints when it began each time. */
+    static final class Publisher {
+        private Publisher() {}
+
+        static BloomFilter source() {
+            return Filters.create(BloomSpec.of(1_000_000, 0.01), OffHeap.memory());
+        }
+
+        /** Takes the file. */
+        public static void main(String[] args) throws InterruptedException {
+            CountDownLatch ended = new CountDownLatch(1);
+            Thread.ofPlatform().daemon().start(() -> {
+                IO.readln();
+                ended.countDown();
+            });
+            List<Instant> publications = new ArrayList<>();
+            try (BloomFilter source = source()) {
+                do {
+                    publications.add(Instant.now());
+                    OffHeap.publish(Path.of(args[0]), source);
+                } while (!ended.await(500, TimeUnit.MILLISECONDS));
+            }
+            publications.forEach(System.out::println);
         }
     }
 
     /** A window and a half of traffic is replayed first, so that the table is at its capacity and old ids expire. */
-    private static void paceFullDeduplicator(int windowMillis) {
+    private void paceFullDeduplicator(int windowMillis) {
         ReplayClock clock = new ReplayClock();
         long capacity = (long) windowMillis * PER_MILLISECOND;
         DedupeSpec spec = DedupeSpec.of(capacity, 1e-9)
@@ -78,7 +153,8 @@ public final class Latency {
             pace(
                     String.format(Locale.ROOT, "addIfAbsent, full at %,d ids", capacity),
                     seen::addIfAbsent,
-                    windowMillis / SLICES);
+                    windowMillis / SLICES,
+                    new Stalls(() -> 0));
         }
     }
 
@@ -102,18 +178,19 @@ public final class Latency {
         }
     }
 
-    private static void pace(String name, LongPredicate operation, int sliceMillis) {
+    private void pace(String name, LongPredicate operation, int sliceMillis, Stalls stalls) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         Histogram all = new Histogram(10_000_000_000L, 3);
         Histogram atTurns = new Histogram(all);
         // Short runs first, so that the JIT has compiled the loop as a whole.
         for (int warmUp = 0; warmUp < 50; warmUp++) {
-            run(operation, 10_000, sliceMillis, all, atTurns);
+            run(operation, 10_000, sliceMillis, all, atTurns, stalls);
         }
         all.reset();
         atTurns.reset();
+        stalls.reset();
         long allocated = threads.getCurrentThreadAllocatedBytes();
-        run(operation, SECONDS * 1000 * PER_MILLISECOND, sliceMillis, all, atTurns);
+        run(operation, seconds * 1000 * PER_MILLISECOND, sliceMillis, all, atTurns, stalls);
         allocated = threads.getCurrentThreadAllocatedBytes() - allocated;
         print(name, all, allocated);
         if (sliceMillis > 0) {
@@ -121,16 +198,23 @@ public final class Latency {
         }
     }
 
-    private static void run(LongPredicate operation, int calls, int sliceMillis, Histogram all, Histogram atTurns) {
+    private static void run(
+            LongPredicate operation, int calls, int sliceMillis, Histogram all, Histogram atTurns, Stalls stalls) {
         long due = System.nanoTime();
+        long ended = due;
         for (int i = 0; i < calls; i++) {
             due += INTERVAL_NANOS;
             boolean atTurn = System.currentTimeMillis() % Math.max(1, sliceMillis) == 0;
-            while (System.nanoTime() - due < 0) {
-                // Spinning: a sleep would add its own wake-up time.
-            }
+            long free = ended - due > 0 ? ended : due;
+            long began;
+            // Spinning: a sleep would add its own wake-up time.
+            do {
+                began = System.nanoTime();
+            } while (began - due < 0);
             boolean answer = operation.test(due);
-            long latency = System.nanoTime() - due + (answer ? 1 : 0);
+            ended = System.nanoTime();
+            stalls.record(free, began, ended);
+            long latency = ended - due + (answer ? 1 : 0);
             all.recordValue(latency);
             if (atTurn) {
                 atTurns.recordValue(latency);

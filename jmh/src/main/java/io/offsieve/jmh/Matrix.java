@@ -1,14 +1,15 @@
 package io.offsieve.jmh;
 
 import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Figure;
 import io.offsieve.jmh.contest.Operation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.openjdk.jmh.runner.RunnerException;
@@ -31,7 +32,7 @@ final class Matrix {
                     "bloom",
                     List.of("Offsieve Bloom", "Offsieve single-thread"),
                     List.of("Guava"),
-                    List.of("FastFilter", "Parquet", "DataSketches")),
+                    List.of("FastFilter", "Parquet", "DataSketches off-heap")),
             new Kind(
                     "counting",
                     List.of("Offsieve counting"),
@@ -40,7 +41,7 @@ final class Matrix {
             new Kind("scalable", List.of("Offsieve scalable"), List.of(), List.of()),
             new Kind("cuckoo", List.of("Offsieve cuckoo"), List.of("CuckooFilter4J"), List.of("FastFilter cuckoo")),
             new Kind("quotient", List.of("Offsieve quotient"), List.of(), List.of()),
-            new Kind("fuse", List.of("Offsieve fuse"), List.of("FastFilter fuse"), List.of()),
+            new Kind("fuse", List.of("Offsieve fuse"), List.of("FastFilter XorFuse8"), List.of()),
             new Kind("dedupe", List.of("Offsieve dedupe"), List.of("Chronicle Map"), List.of()),
             new Kind("cap", List.of("Offsieve cap"), List.of(), List.of()));
 
@@ -78,13 +79,8 @@ final class Matrix {
 
     void run() throws IOException {
         System.out.println(
-                "A cell is nanoseconds per key; then our speed as a multiple of the fastest thread-safe peer's, of");
-        System.out.println(
-                "the fastest peer's of any sort, and of a bare access to a table of our size. A dash: there is none.\n");
-        System.out.println("| filter | conditions | bits/key | rate | B/op |"
-                + Operation.MAIN.stream()
-                        .map(operation -> " " + operation + " |")
-                        .collect(Collectors.joining()));
+                "A filter's row is in nanoseconds per key. The rows under it give its speed as a multiple of another's.\n");
+        System.out.println("| filter | conditions | bits/key | rate | B/op |" + cells(Operation::toString));
         System.out.println("|" + "---|".repeat(5 + Operation.MAIN.size()));
         for (Cell conditions : conditions().toList()) {
             for (Kind kind : KINDS) {
@@ -112,13 +108,15 @@ final class Matrix {
     }
 
     private static boolean applies(Kind kind, Cell conditions) {
-        boolean shared = conditions.setting() == Cell.Setting.THREADS || conditions.setting() == Cell.Setting.PROCESSES;
+        if (conditions.setting() == Cell.Setting.WIDE && !conditions.shape().startsWith("string")) {
+            return false;
+        }
         if (conditions.shape().equals(COMMAND_LINE)) {
             return conditions.setting() == Cell.Setting.ALONE && !kind.name.equals("cap");
         }
         // A fuse filter's build is one call, which uses all threads by itself.
         return (conditions.shape().equals("long") || conditions.keys() <= MAX_TEXT_KEYS)
-                && !(shared && kind.name.equals("fuse"));
+                && !(conditions.setting().isShared() && kind.name.equals("fuse"));
     }
 
     private void measure(Kind kind, Cell conditions) throws IOException, RunnerException {
@@ -126,7 +124,7 @@ final class Matrix {
             print(conditions, CommandTimes.measure(kind.name, conditions), List.of(), List.of(), List.of());
             return;
         }
-        boolean oneThread = conditions.setting() == Cell.Setting.ALONE || conditions.setting() == Cell.Setting.MIXED;
+        boolean oneThread = !conditions.setting().isShared();
         List<String> ours = oneThread ? kind.ours : kind.ours.subList(0, 1);
         List<String> peers = Stream.concat(
                         kind.threadSafePeers.stream(), kind.otherPeers.stream().filter(_ -> oneThread))
@@ -140,20 +138,21 @@ final class Matrix {
         List<Table.Row> rows = new Table(
                         conditions,
                         Stream.of(ours, peers, limit).flatMap(List::stream).toList())
-                .run();
+                .run(1);
         for (Table.Row row : named(rows, ours)) {
             print(conditions, row, named(rows, kind.threadSafePeers), named(rows, peers), named(rows, limit));
         }
     }
 
-    /** No peer reads a key from a buffer without copying it, and none of the filters is shared between processes. */
+    /** Only DataSketches reads a key where it lies, in a segment. None of the filters is shared between processes. */
     private static boolean canRun(String peer, Cell conditions) {
-        if (!conditions.shape().matches("(long|string|bytes).*") || conditions.setting() == Cell.Setting.PROCESSES) {
+        String shapes = peer.startsWith("DataSketches") ? "(long|string|bytes|segment).*" : "(long|string|bytes).*";
+        if (!conditions.shape().matches(shapes) || conditions.setting() == Cell.Setting.PROCESSES) {
             return false;
         }
         // Lower rates are beyond these: their fingerprints or cells per key are fixed, or their counters overflow.
         double lowestRate = switch (peer) {
-            case "FastFilter", "FastFilter succinct", "FastFilter fuse" -> 1e-3;
+            case "FastFilter", "FastFilter succinct", "FastFilter XorFuse8" -> 1e-3;
             case "FastFilter cuckoo", "Parquet", "FastFilter counting", "locked FastFilter counting" -> 1e-4;
             default -> 0;
         };
@@ -172,31 +171,46 @@ final class Matrix {
     private void print(
             Cell conditions, Table.Row row, List<Table.Row> threadSafe, List<Table.Row> peers, List<Table.Row> limit) {
         String label = row.contestant() + " | " + conditions.title();
-        StringBuilder line = new StringBuilder("| " + label + " |" + row.spaceColumns());
-        for (Operation operation : Operation.MAIN) {
-            Double nanos = row.nanos().get(operation);
-            if (nanos != null) {
-                line.append(String.format(Locale.ROOT, " %.1f:", nanos));
-                for (List<Table.Row> rivals : List.of(threadSafe, peers, limit)) {
-                    double speed = fastest(rivals, operation) / nanos;
-                    line.append(Double.isNaN(speed) ? " -" : String.format(Locale.ROOT, " %.2f", speed));
-                }
-                if (fastest(threadSafe, operation) < nanos) {
-                    findings.add(label + " | " + operation);
-                }
-            }
-            line.append(" |");
+        System.out.println("| " + label + " |" + row.spaceColumns()
+                + cells(operation -> Objects.toString(row.nanos().get(operation), "")));
+        printSpeeds("the fastest thread-safe peer", row, threadSafe);
+        if (!peers.equals(threadSafe)) {
+            printSpeeds("the fastest peer", row, peers);
         }
+        printSpeeds("a bare access", row, limit);
+        Operation.MAIN.stream()
+                .filter(operation -> speed(row, threadSafe, operation) < 1)
+                .forEach(operation -> findings.add(label + " | " + operation));
         if (row.allocatedPerKey() >= 0.5) {
             findings.add(label + " | allocates");
         }
-        System.out.println(line);
+    }
+
+    private static void printSpeeds(String title, Table.Row row, List<Table.Row> rivals) {
+        if (!rivals.isEmpty()) {
+            System.out.println("| | against " + title + " | | | |"
+                    + cells(operation -> {
+                        double speed = speed(row, rivals, operation);
+                        return Double.isNaN(speed) ? "" : Figure.times(speed);
+                    }));
+        }
+    }
+
+    private static String cells(Function<Operation, String> cell) {
+        return Operation.MAIN.stream().map(cell).map(Table::cell).collect(Collectors.joining());
+    }
+
+    /** NaN where either side lacks the operation. */
+    private static double speed(Table.Row row, List<Table.Row> rivals, Operation operation) {
+        Figure nanos = row.nanos().get(operation);
+        return nanos == null ? Double.NaN : fastest(rivals, operation) / nanos.median();
     }
 
     private static double fastest(List<Table.Row> rows, Operation operation) {
         return rows.stream()
                 .map(row -> row.nanosFor(operation))
                 .filter(Objects::nonNull)
+                .map(Figure::median)
                 .min(Double::compare)
                 .orElse(Double.NaN);
     }

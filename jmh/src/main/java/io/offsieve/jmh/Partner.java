@@ -39,14 +39,24 @@ public final class Partner {
             try (Trial trial = new Trial(Cell.parse(begin[1]), Integer.parseInt(begin[2]), true)) {
                 System.out.println(0);
                 for (String order = orders.next(); !order.equals("close"); order = orders.next()) {
-                    String[] parts = order.split("\t", -1);
-                    Operation operation = Operation.valueOf(parts[1]);
-                    System.out.println(
-                            parts[0].equals("run") ? trial.runShare(operation, 1, 2) : trial.prepare(operation));
+                    System.out.println(obey(trial, order.split("\t", -1)));
                 }
             }
             System.out.println(0);
         }
+    }
+
+    private static long obey(Trial trial, String[] order) {
+        return switch (order[0]) {
+            case "run" ->
+                trial.runShare(
+                        Operation.valueOf(order[1]), Integer.parseInt(order[2]), Integer.parseInt(order[3]), 1, 2);
+            case "prepare" -> trial.reset(Operation.valueOf(order[1]));
+            default -> {
+                trial.closeFilters();
+                yield 0;
+            }
+        };
     }
 
     private Process process() {

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -27,28 +26,43 @@ public final class Scale {
 
     private Scale() {}
 
-    /** Without arguments, runs all jobs. With {@code query FILE LIST}, times a filter of your own on text keys. */
+    /**
+     * Takes "bloom" or "fuse", and perhaps a number of keys; without arguments, runs both. With {@code query FILE LIST},
+     * times a filter of your own on text keys.
+     */
     public static void main(String[] args) throws IOException {
         switch (args.length == 0 ? "all" : args[0]) {
-            case "bloom" -> billionKeys();
-            case "fuse" -> fuse();
+            case "all" -> {
+                main(new String[] {"bloom"});
+                main(new String[] {"fuse"});
+            }
+            case "bloom" -> fork("-Xmx64m", "--bloom", args.length > 1 ? args[1] : "1000000000");
+            case "fuse" -> fork("-Xmx256m", "--fuse", args.length > 1 ? args[1] : "500000000");
+            case "--bloom" -> bloom(Long.parseLong(args[1]));
+            case "--fuse" -> fuse(Long.parseLong(args[1]));
             case "query" -> query(Path.of(args[1]), Files.readAllLines(Path.of(args[2])));
-            default ->
-                Map.of("bloom", "-Xmx64m", "fuse", "-Xmx256m")
-                        .forEach((job, heap) -> Jvm.run(Jvm.command(List.of(heap, "-XX:+UseSerialGC"), Scale.class, job)
-                                .inheritIO()));
+            default -> throw new IllegalArgumentException("the jobs are bloom, fuse and query, not " + args[0]);
         }
     }
 
-    private static void billionKeys() throws IOException {
-        long keys = 1_000_000_000;
+    private static void fork(String heap, String... arguments) {
+        Jvm.run(Jvm.command(List.of(heap, "-XX:+UseSerialGC"), Scale.class, arguments)
+                .inheritIO());
+    }
+
+    private static void bloom(long keys) throws IOException {
+        System.out.printf(Locale.ROOT, "Bloom, %,d keys%n", keys);
+        BloomSpec spec = BloomSpec.of(keys, 0.01);
         Path file = Scratch.file();
         Path small = Scratch.file();
         Filters.create(BloomSpec.of(1000, 0.01), OffHeap.file(small)).close();
-        try (BloomFilter filter = Filters.create(BloomSpec.of(keys, 0.01), OffHeap.file(file))) {
-            report(
-                    "Bloom, 1e9 keys: add, ns per key",
-                    1e9 * seconds(() -> inBatches(0, keys, batch -> add(filter, batch))) / keys);
+        bulkLoad(spec, keys);
+        long start = System.nanoTime();
+        try (BloomFilter filter = Filters.create(spec, OffHeap.file(file))) {
+            inBatches(0, keys, batch -> add(filter, batch));
+            reportSince(start, "filling the file directly", keys);
+            filter.force();
+            reportSince(start, "... and forcing it", keys);
             check(filter, keys);
         }
         for (Path path : List.of(small, file)) {
@@ -67,11 +81,25 @@ public final class Scale {
         report("reading the file, GB/s", Files.size(file) / 1e9 / best(() -> read(file)));
     }
 
-    private static void fuse() throws IOException {
-        long keys = 500_000_000;
+    private static void bulkLoad(BloomSpec spec, long keys) {
+        Path file = Scratch.file();
+        long start = System.nanoTime();
+        try (BloomFilter memory = Filters.create(spec, OffHeap.memory())) {
+            inBatches(0, keys, batch -> add(memory, batch));
+            reportSince(start, "filling memory", keys);
+            try (BloomFilter copy = Filters.copy(spec, memory, OffHeap.file(file))) {
+                copy.force();
+                reportSince(start, "... and copying it to a file and forcing that, a bulk load", keys);
+            }
+        }
+        Scratch.delete(file);
+    }
+
+    private static void fuse(long keys) throws IOException {
+        System.out.printf(Locale.ROOT, "Fuse, %,d keys%n", keys);
         Path file = Scratch.file();
         report(
-                "fuse, 5e8 keys: build, s",
+                "build, s",
                 seconds(() -> Filters.build(BuildSpec.fuse(0.0039), LongStream.range(0, keys), OffHeap.file(file))
                         .close()));
         Path status = Path.of("/proc/self/status");
@@ -145,6 +173,10 @@ public final class Scale {
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    private static void reportSince(long start, String what, long keys) {
+        report(what + ", ns per key", (double) (System.nanoTime() - start) / keys);
     }
 
     private static void report(String what, double value) {

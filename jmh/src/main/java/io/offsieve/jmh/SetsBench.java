@@ -7,6 +7,7 @@ import io.offsieve.SetIndexSpec;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.concurrent.ReloadingFilter;
 import io.offsieve.concurrent.SetIndexBuilder;
+import io.offsieve.jmh.contest.Forked;
 import io.offsieve.jmh.contest.Scratch;
 import io.offsieve.jmh.sets.SetPeers;
 import io.offsieve.offheap.OffHeap;
@@ -37,7 +38,7 @@ public final class SetsBench {
         }
         for (String job : args.length == 0 ? List.of("peers", "space", "build", "reload") : List.of(args)) {
             List<String> flags = new ArrayList<>(List.of(job.equals("build") ? "-Xmx512m" : "-Xmx3g"));
-            flags.addAll(Table.CHRONICLE_FLAGS);
+            flags.addAll(Forked.accessFlags());
             Jvm.run(Jvm.command(flags, SetsBench.class, "--here", job).inheritIO());
         }
     }

@@ -1,6 +1,7 @@
 package io.offsieve.jmh;
 
 import io.offsieve.jmh.contest.Cell;
+import io.offsieve.jmh.contest.Figure;
 import io.offsieve.jmh.contest.Operation;
 import io.offsieve.jmh.contest.Scratch;
 import java.io.IOException;
@@ -8,41 +9,53 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.IterationResult;
-import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** One JMH run: several contestants under the same conditions. The first is the one that the others are held against. */
-record Table(Cell conditions, List<String> contestants) {
-    static final List<String> CHRONICLE_FLAGS = List.of(
-            "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-            "--add-opens=java.base/java.lang=ALL-UNNAMED",
-            "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-            "--add-opens=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED",
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow");
-
-    /** Medians, in nanoseconds per key. */
+/** Several contestants under the same conditions. The first is the one that the others are held against. */
+record Table(Cell conditions, List<String> contestants, List<Operation> operations) {
+    /** A contestant's medians; times are in nanoseconds per key. */
     record Row(
-            String contestant, double bitsPerKey, double rate, double allocatedPerKey, Map<Operation, Double> nanos) {
+            String contestant, double bitsPerKey, double rate, double allocatedPerKey, Map<Operation, Figure> nanos) {
+        static Row across(List<Row> forks) {
+            Map<Operation, Figure> nanos = new TreeMap<>();
+            for (Operation operation : forks.getFirst().nanos.keySet()) {
+                nanos.put(
+                        operation,
+                        figure(
+                                forks,
+                                fork -> Objects.requireNonNull(fork.nanos.get(operation))
+                                        .median()));
+            }
+            return new Row(
+                    forks.getFirst().contestant,
+                    figure(forks, Row::bitsPerKey).median(),
+                    figure(forks, Row::rate).median(),
+                    figure(forks, Row::allocatedPerKey).median(),
+                    nanos);
+        }
+
+        private static Figure figure(List<Row> forks, ToDoubleFunction<Row> value) {
+            return Figure.of(forks.stream().mapToDouble(value));
+        }
+
         /** A peer with no batch call is held against ours with its single call. */
         @Nullable
-        Double nanosFor(Operation operation) {
+        Figure nanosFor(Operation operation) {
             Operation single = operation == Operation.BATCH_ADD
                     ? Operation.ADD
                     : operation == Operation.BATCH_QUERY ? Operation.QUERY : operation;
@@ -55,100 +68,113 @@ record Table(Cell conditions, List<String> contestants) {
         }
     }
 
-    List<Row> run() throws IOException, RunnerException {
-        Path steps = Files.createFile(Scratch.file());
-        String heap = conditions.keys() >= 10_000_000 ? "8g" : "2g";
-        List<String> flags = new ArrayList<>(CHRONICLE_FLAGS);
-        // Compiling in the background leaves some forks' loops without a profile, and so without inlining.
-        flags.addAll(
-                List.of("-Xbatch", "-Xms" + heap, "-Xmx" + heap, "-XX:+UseParallelGC", "-Doffsieve.steps=" + steps));
-        Collection<RunResult> results = new Runner(new OptionsBuilder()
-                        .include(FilterBenchmark.class.getName())
-                        .param(
-                                "cell",
-                                contestants.stream()
-                                        .map(name -> conditions.of(name).encode())
-                                        .toArray(String[]::new))
-                        .forks(1)
-                        .warmupIterations(0)
-                        .measurementIterations(FilterBenchmark.ROUNDS * FilterBenchmark.ROUND.size())
-                        .jvmArgsAppend(flags.toArray(String[]::new))
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
-                .run();
-        List<Row> rows = new ArrayList<>();
-        for (RunResult result : results) {
-            String cell = result.getParams().getParam("cell");
-            List<String[]> log = Files.readAllLines(steps).stream()
-                    .map(line -> line.split("\t", -1))
-                    .filter(line -> line[0].equals(cell))
-                    .toList();
-            rows.add(row(
-                    Cell.parse(cell).contestant(),
-                    List.copyOf(result.getAggregatedResult().getIterationResults()),
-                    log));
-        }
-        rows.sort(Comparator.comparingInt(row -> contestants.indexOf(row.contestant)));
-        return rows;
+    Table(Cell conditions, List<String> contestants) {
+        this(conditions, contestants, Operation.MAIN);
     }
 
-    private static Row row(String contestant, List<IterationResult> steps, List<String[]> log) {
-        Map<Operation, Double> nanos = new TreeMap<>();
+    Table with(List<Operation> chosen) {
+        return new Table(conditions, contestants, chosen);
+    }
+
+    boolean isLarge() {
+        return conditions.keys() >= 10_000_000;
+    }
+
+    /** The contestants take turns, a fork each, so that a drift of the machine reaches all alike. */
+    List<Row> run(int forks) throws IOException, RunnerException {
+        List<Row> all = new ArrayList<>();
+        for (int fork = 0; fork < forks; fork++) {
+            for (String contestant : contestants) {
+                all.add(fork(contestant));
+            }
+        }
+        return contestants.stream()
+                .map(name -> Row.across(
+                        all.stream().filter(row -> row.contestant.equals(name)).toList()))
+                .toList();
+    }
+
+    static ChainedOptionsBuilder oneQuietFork(Class<?> benchmark) {
+        return new OptionsBuilder()
+                .include(benchmark.getName())
+                .forks(1)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+    }
+
+    private Row fork(String contestant) throws IOException, RunnerException {
+        List<Operation> round = operations.stream().sorted().toList();
+        Path log = Files.createFile(Scratch.file());
+        String heap = isLarge() ? "8g" : "2g";
+        Runner runner = new Runner(oneQuietFork(TableBenchmark.class)
+                .param("cell", conditions.of(contestant).encode())
+                .param("operations", Operation.encode(round))
+                .warmupIterations(0)
+                .measurementIterations(TableBenchmark.ROUNDS * round.size())
+                .jvmArgsAppend("-Xms" + heap, "-Xmx" + heap, "-D" + TableBenchmark.LOG_PROPERTY + "=" + log)
+                .build());
+        List<IterationResult> steps =
+                List.copyOf(runner.runSingle().getAggregatedResult().getIterationResults());
+        return row(
+                contestant,
+                round,
+                steps,
+                Files.readAllLines(log).stream()
+                        .map(line -> Stream.of(line.split("\t", -1))
+                                .mapToDouble(Double::parseDouble)
+                                .toArray())
+                        .toList());
+    }
+
+    private static Row row(String contestant, List<Operation> round, List<IterationResult> steps, List<double[]> log) {
+        Map<Operation, Figure> nanos = new TreeMap<>();
         double allocated = 0;
-        for (Operation operation : FilterBenchmark.ROUND) {
-            int[] timed = IntStream.iterate(
-                            FilterBenchmark.ROUND.indexOf(operation),
-                            i -> i < log.size(),
-                            i -> i + FilterBenchmark.ROUND.size())
-                    .filter(i -> number(log, i, 1) > 0)
+        for (Operation operation : round.reversed()) {
+            int[] timed = IntStream.iterate(round.indexOf(operation), i -> i < steps.size(), i -> i + round.size())
+                    .filter(i -> log.get(i)[0] > 0)
                     .toArray();
             if (timed.length > 0) {
                 nanos.put(
                         operation,
-                        median(timed, i -> steps.get(i).getPrimaryResult().getScore() / number(log, i, 1)));
+                        figure(timed, i -> steps.get(i).getPrimaryResult().getScore() / log.get(i)[0]));
                 // A static kind's batch add is its build, which is no hot path.
-                if (operation != Operation.BATCH_ADD
-                        || number(log, FilterBenchmark.ROUND.indexOf(Operation.ADD), 1) > 0) {
-                    allocated = Math.max(allocated, median(timed, i -> number(log, i, 3) / number(log, i, 1)));
+                if (operation != Operation.BATCH_ADD || nanos.containsKey(Operation.ADD)) {
+                    allocated = Math.max(
+                            allocated,
+                            figure(timed, i -> log.get(i)[1] / log.get(i)[0]).median());
                 }
             }
         }
-        int misses = FilterBenchmark.ROUND.indexOf(Operation.QUERY_MISS);
-        return new Row(
-                contestant, number(log, misses, 4), number(log, misses, 2) / number(log, misses, 1), allocated, nanos);
+        return new Row(contestant, log.getLast()[1], log.getLast()[0], allocated, nanos);
     }
 
-    private static double number(List<String[]> log, int step, int field) {
-        return Double.parseDouble(log.get(step)[field]);
+    private static Figure figure(int[] steps, IntToDoubleFunction value) {
+        return Figure.of(Arrays.stream(steps).mapToDouble(value));
     }
 
-    private static double median(int[] steps, IntToDoubleFunction value) {
-        return Arrays.stream(steps).mapToDouble(value).sorted().toArray()[steps.length / 2];
-    }
-
-    /** Nanoseconds per key, and in brackets that time as a multiple of the first row's. */
+    /** Nanoseconds per key with their error, and in brackets that time as a multiple of the first row's. */
     String markdown(List<Row> rows) {
-        List<Operation> shown = FilterBenchmark.ROUND.stream()
-                .filter(rows.getFirst().nanos::containsKey)
-                .toList();
+        Row first = rows.getFirst();
+        List<Operation> shown =
+                operations.stream().filter(first.nanos::containsKey).toList();
         StringBuilder text = new StringBuilder("| " + conditions.title() + " | bits/key | rate | B/op |");
-        shown.forEach(operation -> text.append(' ').append(operation).append(" |"));
+        shown.forEach(operation -> text.append(cell(operation.toString())));
         text.append("\n|").append("---|".repeat(4 + shown.size())).append('\n');
         for (Row row : rows) {
             text.append("| ").append(row.contestant).append(" |").append(row.spaceColumns());
             for (Operation operation : shown) {
-                Double nanos = row.nanosFor(operation);
-                double base = Objects.requireNonNull(rows.getFirst().nanosFor(operation));
-                if (nanos != null) {
-                    text.append(String.format(Locale.ROOT, " %.1f", nanos));
-                    text.append(
-                            row.equals(rows.getFirst()) ? "" : String.format(Locale.ROOT, " (%.2fx)", nanos / base));
-                }
-                text.append(" |");
+                Figure nanos = row.nanosFor(operation);
+                double base = Objects.requireNonNull(first.nanosFor(operation)).median();
+                String ratio =
+                        nanos == null || row.equals(first) ? "" : " (" + Figure.times(nanos.median() / base) + ")";
+                text.append(cell(Objects.toString(nanos, "") + ratio));
             }
             text.append('\n');
         }
         return text.toString();
+    }
+
+    static String cell(String text) {
+        return text.isEmpty() ? " |" : " " + text + " |";
     }
 }

@@ -3,7 +3,9 @@ package io.offsieve.jmh;
 import io.offsieve.jmh.contest.Cell;
 import io.offsieve.jmh.contest.Contestant;
 import io.offsieve.jmh.contest.Operation;
+import io.offsieve.jmh.contest.Ours;
 import io.offsieve.jmh.contest.Workload;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -26,6 +28,7 @@ final class Trial implements AutoCloseable {
 
     // Files are slow to make, so a step of two processes fills fewer.
     private static final int MAX_FILES = 64;
+    private static final long HALF_WARM_UP_NANOS = 750_000_000;
 
     private final Cell cell;
     private final @Nullable Partner partner;
@@ -37,10 +40,8 @@ final class Trial implements AutoCloseable {
     private final Workload misses;
     // A small filter fills too quickly to time, so a step fills several.
     private final List<Contestant> filters = new ArrayList<>();
-
-    Trial(Cell cell, int stepKeys) {
-        this(cell, stepKeys, false);
-    }
+    private final long heapWithoutFilters;
+    private boolean full;
 
     Trial(Cell cell, int stepKeys, boolean isPartner) {
         this.cell = cell;
@@ -55,8 +56,50 @@ final class Trial implements AutoCloseable {
                         .map(member -> random.nextBoolean() ? member : random.nextLong() | Long.MIN_VALUE));
         hits = new Workload(cell.shape(), random.longs(stepKeys, 0, cell.keys()));
         misses = new Workload(cell.shape(), LongStream.range(-stepKeys, 0));
+        heapWithoutFilters = heapInUse();
         filters.add(factory.get());
         follow("begin", cell.encode(), Integer.toString(stepKeys));
+    }
+
+    /** Returns a trial whose operations have been compiled on a smaller one. */
+    static Trial warmedUp(Cell cell, List<Operation> operations) {
+        if (cell.setting() == Cell.Setting.MIXED) {
+            Ours.runEverything();
+        }
+        // A round trip per key is too slow for millions of them.
+        boolean remote = cell.contestant().equals("Redis");
+        int stepKeys = remote ? 20_000 : cell.shape().equals("long") ? STEP_KEYS : STEP_KEYS / 4;
+        warmUp(cell, stepKeys / 4, operations);
+        return new Trial(remote ? cell.withKeys(Math.min(cell.keys(), 200_000)) : cell, stepKeys, false);
+    }
+
+    private static void warmUp(Cell cell, int stepKeys, List<Operation> operations) {
+        try (Trial small = new Trial(cell.withKeys(Math.min(cell.keys(), stepKeys)), stepKeys, false)) {
+            small.repeat(operations);
+            if (cell.setting() == Cell.Setting.WIDE) {
+                small.useWideKey();
+            }
+            small.repeat(operations);
+        }
+    }
+
+    private void repeat(List<Operation> operations) {
+        long end = System.nanoTime() + HALF_WARM_UP_NANOS;
+        while (System.nanoTime() - end < 0) {
+            operations.stream().filter(this::supports).forEach(this::step);
+        }
+    }
+
+    private void useWideKey() {
+        if (members.source != Workload.Source.STRING) {
+            throw new IllegalArgumentException("the setting wide needs string keys, not " + cell.shape());
+        }
+        try (Contestant filter = factory.get()) {
+            if (!filter.isBuilt()) {
+                filter.add("ключ");
+            }
+            filter.contains("ключ");
+        }
     }
 
     private void follow(String... order) {
@@ -70,9 +113,24 @@ final class Trial implements AutoCloseable {
         return filters.getFirst().supports(operation);
     }
 
-    /** Untimed; returns the number of keys that the operation will handle. */
-    long prepare(Operation operation) {
-        if (operation == Operation.ADD || operation == Operation.BATCH_ADD) {
+    /** Whether filling it takes so long that it should be done only once. */
+    boolean isLarge() {
+        return cell.keys() > 2 * stepKeys;
+    }
+
+    /** Untimed: empties or fills the filters, as the operation needs. Returns the number of keys in its step. */
+    int prepare(Operation operation) {
+        if (!operation.fills() && !full) {
+            step(supports(Operation.BATCH_ADD) ? Operation.BATCH_ADD : Operation.ADD);
+        }
+        return reset(operation);
+    }
+
+    /** The part of {@link #prepare} that each process does for itself. */
+    int reset(Operation operation) {
+        if (operation.fills()) {
+            // A file may be deleted only after both processes have closed it.
+            follow("drop");
             closeFilters();
             int most = cell.setting() == Cell.Setting.PROCESSES ? MAX_FILES : stepKeys;
             Stream.generate(factory)
@@ -80,51 +138,80 @@ final class Trial implements AutoCloseable {
                     .forEach(filters::add);
         }
         follow("prepare", operation.name());
-        return writes(operation) ? (long) filters.size() * cell.keys() : stepKeys;
+        return keysOfStep(operation);
     }
 
-    static boolean writes(Operation operation) {
-        return operation == Operation.ADD || operation == Operation.BATCH_ADD || operation == Operation.REMOVE;
+    private int keysOfStep(Operation operation) {
+        return operation.writes() ? filters.size() * cell.keys() : stepKeys;
     }
 
-    long run(Operation operation) {
+    private long step(Operation operation) {
+        return run(operation, 0, prepare(operation));
+    }
+
+    /** Handles a range of a prepared step's keys, and returns the hits of a query. */
+    long run(Operation operation, int from, int to) {
         long found;
         if (partner != null) {
-            partner.order("run", operation.name());
-            found = runShare(operation, 0, 2) + partner.await();
+            partner.order("run", operation.name(), Integer.toString(from), Integer.toString(to));
+            found = runShare(operation, from, to, 0, 2) + partner.await();
+        } else if (cell.setting() == Cell.Setting.THREADS) {
+            found = runOnAllThreads(operation, from, to);
         } else {
-            found = cell.setting() == Cell.Setting.THREADS ? runOnAllThreads(operation) : runShare(operation, 0, 1);
+            found = runShare(operation, from, to, 0, 1);
         }
-        if (operation == Operation.QUERY_HIT && found != stepKeys) {
-            throw new IllegalStateException(cell.contestant() + " missed " + (stepKeys - found) + " members");
+        if (operation.writes()) {
+            full = operation.fills() && to == keysOfStep(operation);
+        }
+        if (operation == Operation.QUERY_HIT && found != to - from) {
+            throw new IllegalStateException(cell.contestant() + " missed " + (to - from - found) + " members");
         }
         return found;
     }
 
-    private long runOnAllThreads(Operation operation) {
+    private long runOnAllThreads(Operation operation, int from, int to) {
         int threads = Runtime.getRuntime().availableProcessors();
         return IntStream.range(0, threads)
-                .mapToObj(part -> CompletableFuture.supplyAsync(() -> runShare(operation, part, threads), THREADS))
+                .mapToObj(part ->
+                        CompletableFuture.supplyAsync(() -> runShare(operation, from, to, part, threads), THREADS))
                 .toList()
                 .stream()
                 .mapToLong(CompletableFuture::join)
                 .sum();
     }
 
-    long runShare(Operation operation, long part, int parts) {
-        Workload keys = writes(operation)
+    /** A write's keys run through the filters backwards, so that the first, which is queried, is left in the cache. */
+    long runShare(Operation operation, int from, int to, long part, int parts) {
+        Workload keys = operation.writes()
                 ? members
                 : operation == Operation.QUERY_HIT ? hits : operation == Operation.QUERY_MISS ? misses : mixed;
         long found = 0;
-        for (int i = writes(operation) ? filters.size() - 1 : 0; i >= 0; i--) {
-            found += filters.get(i)
-                    .run(operation, keys, (int) (keys.size * part / parts), (int) (keys.size * (part + 1) / parts));
+        for (int at = from, count; at < to; at += count) {
+            Contestant filter = filters.get(operation.writes() ? filters.size() - 1 - at / keys.size : 0);
+            int first = at % keys.size;
+            count = Math.min(to - at, keys.size - first);
+            found += filter.run(
+                    operation, keys, first + (int) (count * part / parts), first + (int) (count * (part + 1) / parts));
         }
         return found;
     }
 
+    /** Fails if a member is missed, and otherwise returns the false positive rate. */
+    double check() {
+        step(Operation.QUERY_HIT);
+        return (double) step(Operation.QUERY_MISS) / stepKeys;
+    }
+
     double bitsPerKey() {
-        return (double) filters.getFirst().bits() / cell.keys();
+        long bits = filters.getFirst().bits();
+        return bits == Contestant.ON_HEAP
+                ? 8.0 * (heapInUse() - heapWithoutFilters) / filters.size() / cell.keys()
+                : (double) bits / cell.keys();
+    }
+
+    private static long heapInUse() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
     @Override
@@ -133,8 +220,9 @@ final class Trial implements AutoCloseable {
         closeFilters();
     }
 
-    private void closeFilters() {
+    void closeFilters() {
         filters.forEach(Contestant::close);
         filters.clear();
+        full = false;
     }
 }

@@ -21,12 +21,16 @@ public final class BloomPeers {
     public static final class Guava extends Contestant {
         private final com.google.common.hash.BloomFilter<Object> filter;
 
-        @SuppressWarnings("unchecked") // the shape decides which calls are made
         public Guava(Cell cell) {
+            filter = com.google.common.hash.BloomFilter.create(funnel(cell), cell.keys(), cell.rate());
+        }
+
+        @SuppressWarnings("unchecked") // the shape decides which calls are made
+        public static Funnel<Object> funnel(Cell cell) {
             Funnel<?> funnel = cell.shape().equals("long")
                     ? Funnels.longFunnel()
                     : cell.shape().startsWith("bytes") ? Funnels.byteArrayFunnel() : Funnels.stringFunnel(UTF_8);
-            filter = com.google.common.hash.BloomFilter.create((Funnel<Object>) funnel, cell.keys(), cell.rate());
+            return (Funnel<Object>) funnel;
         }
 
         @Override
@@ -68,10 +72,18 @@ public final class BloomPeers {
     public static final class DataSketches extends Contestant {
         private final org.apache.datasketches.filters.bloomfilter.BloomFilter filter;
 
-        public DataSketches(Cell cell) {
+        private DataSketches(org.apache.datasketches.filters.bloomfilter.BloomFilter filter) {
+            this.filter = filter;
+        }
+
+        public static DataSketches onHeap(Cell cell) {
+            return new DataSketches(BloomFilterBuilder.createByAccuracy(cell.keys(), cell.rate(), 1));
+        }
+
+        public static DataSketches offHeap(Cell cell) {
             MemorySegment memory = Arena.ofAuto()
                     .allocate(BloomFilterBuilder.getSerializedFilterSizeByAccuracy(cell.keys(), cell.rate()), 64);
-            filter = BloomFilterBuilder.initializeByAccuracy(cell.keys(), cell.rate(), 1, memory);
+            return new DataSketches(BloomFilterBuilder.initializeByAccuracy(cell.keys(), cell.rate(), 1, memory));
         }
 
         @Override
@@ -102,6 +114,16 @@ public final class BloomPeers {
         @Override
         public boolean contains(byte[] key) {
             return filter.query(key);
+        }
+
+        @Override
+        public void add(MemorySegment keys, long offset, int length) {
+            filter.update(keys.asSlice(offset, length));
+        }
+
+        @Override
+        public boolean contains(MemorySegment keys, long offset, int length) {
+            return filter.query(keys.asSlice(offset, length));
         }
 
         @Override

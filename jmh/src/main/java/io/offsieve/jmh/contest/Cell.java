@@ -11,6 +11,8 @@ public record Cell(String contestant, int keys, double rate, String shape, Setti
     /** What else goes on while a cell is timed. */
     public enum Setting {
         ALONE(""),
+        /** One text key beyond Latin-1 is used half way through the warm-up. */
+        WIDE(", after a non-Latin-1 key"),
         /** Every kind, layout, storage and key source runs first, to spoil the JIT's profiles. */
         MIXED(", after all kinds"),
         /** One thread per core, each with its share of the keys. */
@@ -22,6 +24,10 @@ public record Cell(String contestant, int keys, double rate, String shape, Setti
 
         Setting(String title) {
             this.title = title;
+        }
+
+        public boolean isShared() {
+            return this == THREADS || this == PROCESSES;
         }
 
         public static Setting parse(String name) {

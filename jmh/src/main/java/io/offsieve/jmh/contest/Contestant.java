@@ -1,6 +1,7 @@
 package io.offsieve.jmh.contest;
 
 import io.offsieve.Keys;
+import java.lang.foreign.MemorySegment;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
@@ -9,6 +10,8 @@ import org.openjdk.jmh.annotations.CompilerControl;
  */
 public abstract class Contestant implements AutoCloseable {
     public static final int BATCH = 1024;
+    /** The size of a contestant that does not know it, and is measured by the growth of the heap. */
+    public static final long ON_HEAP = -1;
 
     private static final ThreadLocal<long[]> DIGESTS = ThreadLocal.withInitial(() -> new long[BATCH]);
 
@@ -38,6 +41,22 @@ public abstract class Contestant implements AutoCloseable {
         return contains(Keys.of(key));
     }
 
+    public void add(MemorySegment keys, long offset, int length) {
+        add(Keys.of(keys, offset, length));
+    }
+
+    public boolean contains(MemorySegment keys, long offset, int length) {
+        return contains(Keys.of(keys, offset, length));
+    }
+
+    public void addAll(byte[][] keys, int from, int to) {
+        throw new IllegalStateException("it has no batch of arrays");
+    }
+
+    public long select(byte[][] keys, int from, int to) {
+        throw new IllegalStateException("it has no batch of arrays");
+    }
+
     public void addAll(String[] keys, int from, int to) {
         throw new IllegalStateException("it has no batch of strings");
     }
@@ -47,6 +66,10 @@ public abstract class Contestant implements AutoCloseable {
     }
 
     public boolean batchesStrings() {
+        return false;
+    }
+
+    public boolean batchesArrays() {
         return false;
     }
 
@@ -94,6 +117,8 @@ public abstract class Contestant implements AutoCloseable {
     private void addBatch(Workload keys, int from, int to) {
         if (keys.source == Workload.Source.STRING && batchesStrings()) {
             addAll(keys.strings, from, to);
+        } else if (keys.source == Workload.Source.BYTES && batchesArrays()) {
+            addAll(keys.arrays, from, to);
         } else {
             addAll(digests(keys, from, to, DIGESTS.get()), 0, to - from);
         }
@@ -102,6 +127,9 @@ public abstract class Contestant implements AutoCloseable {
     private long selectBatch(Workload keys, int from, int to) {
         if (keys.source == Workload.Source.LONG) {
             return select(keys.longs, from, to);
+        }
+        if (keys.source == Workload.Source.BYTES && batchesArrays()) {
+            return select(keys.arrays, from, to);
         }
         return keys.source == Workload.Source.STRING && batchesStrings()
                 ? select(keys.strings, from, to)
@@ -126,6 +154,8 @@ public abstract class Contestant implements AutoCloseable {
                 add(keys.strings[i]);
             } else if (source == Workload.Source.BYTES) {
                 add(keys.arrays[i]);
+            } else if (source == Workload.Source.SEGMENT) {
+                add(keys.segment, i * (long) keys.length, keys.length);
             } else {
                 add(keys.digest(i));
             }
@@ -144,6 +174,8 @@ public abstract class Contestant implements AutoCloseable {
                 hit = contains(keys.strings[i]);
             } else if (source == Workload.Source.BYTES) {
                 hit = contains(keys.arrays[i]);
+            } else if (source == Workload.Source.SEGMENT) {
+                hit = contains(keys.segment, i * (long) keys.length, keys.length);
             } else {
                 hit = contains(keys.digest(i));
             }

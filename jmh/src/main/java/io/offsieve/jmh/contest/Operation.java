@@ -2,6 +2,8 @@ package io.offsieve.jmh.contest;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What is timed, in the order of a round. */
 public enum Operation {
@@ -15,8 +17,27 @@ public enum Operation {
     BATCH_QUERY,
     REMOVE;
 
-    /** All but the hits and misses apart. */
-    public static final List<Operation> MAIN = List.of(ADD, BATCH_ADD, QUERY, BATCH_QUERY, REMOVE);
+    /** All but the hits and misses apart, in the order of a table's columns. */
+    public static final List<Operation> MAIN = List.of(ADD, QUERY, BATCH_ADD, BATCH_QUERY, REMOVE);
+
+    /** Takes a list such as {@code add,batch_query}. */
+    public static List<Operation> parse(String names) {
+        return Stream.of(names.toUpperCase(Locale.ROOT).split(",", -1))
+                .map(Operation::valueOf)
+                .toList();
+    }
+
+    public static String encode(List<Operation> operations) {
+        return operations.stream().map(Operation::name).collect(Collectors.joining(","));
+    }
+
+    public boolean fills() {
+        return this == ADD || this == BATCH_ADD;
+    }
+
+    public boolean writes() {
+        return fills() || this == REMOVE;
+    }
 
     @Override
     public String toString() {

@@ -29,6 +29,11 @@ public final class Scratch {
         return deletedOnExit(Path.of(SHARED_PREFIX + "-" + SHARED_FILES.incrementAndGet()));
     }
 
+    /** False in a partner process, which is given the prefix. */
+    public static boolean ownsSharedFiles() {
+        return System.getProperty(SHARED_PROPERTY) == null;
+    }
+
     public static String sharedPrefix() {
         return SHARED_PREFIX;
     }

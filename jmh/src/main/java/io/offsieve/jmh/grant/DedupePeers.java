@@ -10,11 +10,11 @@ import io.offsieve.jmh.contest.Contestant;
 import io.offsieve.jmh.contest.Operation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
 import net.openhft.chronicle.map.ChronicleMap;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
@@ -61,8 +61,31 @@ public final class DedupePeers {
         }
     }
 
+    /** It never forgets, so it reads no clock. */
+    public static final class JdkMap extends Contestant {
+        private final ConcurrentHashMap<Long, Boolean> map;
+
+        public JdkMap(Cell cell) {
+            map = new ConcurrentHashMap<>(cell.keys());
+        }
+
+        @Override
+        public void add(long key) {
+            map.putIfAbsent(key, true);
+        }
+
+        @Override
+        public boolean contains(long key) {
+            return map.containsKey(key);
+        }
+
+        @Override
+        public long bits() {
+            return ON_HEAP;
+        }
+    }
+
     public static final class CaffeineCache extends Contestant {
-        private final long heapBefore = heapInUse();
         private final Cache<Long, Boolean> cache;
 
         public CaffeineCache(Cell cell) {
@@ -70,11 +93,6 @@ public final class DedupePeers {
                     .initialCapacity(cell.keys())
                     .expireAfterWrite(WINDOW)
                     .build();
-        }
-
-        private static long heapInUse() {
-            ManagementFactory.getMemoryMXBean().gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         }
 
         @Override
@@ -89,7 +107,7 @@ public final class DedupePeers {
 
         @Override
         public long bits() {
-            return 8 * (heapInUse() - heapBefore);
+            return ON_HEAP;
         }
 
         @Override

@@ -1,2 +1,2 @@
-/** The benchmark of the filter that has Guava's bits. */
+/** Offsieve on the same bits as Guava. */
 package io.offsieve.jmh.guava;

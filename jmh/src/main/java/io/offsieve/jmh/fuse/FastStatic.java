@@ -2,13 +2,17 @@ package io.offsieve.jmh.fuse;
 
 import io.offsieve.jmh.contest.FastFilter;
 import io.offsieve.jmh.contest.Operation;
+import java.util.function.Function;
+import org.fastfilter.Filter;
 import org.fastfilter.cuckoo.Cuckoo16;
-import org.fastfilter.xor.XorFuse8;
 
-/** FastFilter's fuse filter. */
-public final class FastFuse extends FastFilter {
-    public FastFuse() {
+/** One of FastFilter's static filters. Its release has no binary fuse filter, only these older algorithms. */
+public final class FastStatic extends FastFilter {
+    private final Function<long[], Filter> build;
+
+    public FastStatic(Function<long[], Filter> build) {
         super(new Cuckoo16(8));
+        this.build = build;
     }
 
     @Override
@@ -18,6 +22,6 @@ public final class FastFuse extends FastFilter {
 
     @Override
     public void addAll(long[] keys, int from, int to) {
-        filter = XorFuse8.construct(keys);
+        filter = build.apply(keys);
     }
 }
