@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.fastfilter.Filter;
+import org.fastfilter.xor.Xor8;
 import org.fastfilter.xor.XorFuse8;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -40,6 +41,8 @@ public class CallBenchmark extends Forked {
     static final String MEGABYTES = "200";
 
     private static final int SMALL_KEYS = 1000;
+    // A call of many microseconds takes this long to be made as often as the optimising compiler requires.
+    private static final int LONG_WARM_UP_SECONDS = 4;
     private static final BuildSpec FUSE = BuildSpec.fuse(0.0039);
     private static final BloomSpec SMALL_BLOOM = BloomSpec.of(SMALL_KEYS, 0.01);
 
@@ -185,13 +188,21 @@ public class CallBenchmark extends Forked {
     }
 
     @Benchmark
+    @Warmup(iterations = 1, time = LONG_WARM_UP_SECONDS)
     public void buildFuse(Inputs inputs) {
         Filters.build(FUSE, inputs.keys(), OffHeap.memory()).close();
     }
 
     @Benchmark
+    @Warmup(iterations = 1, time = LONG_WARM_UP_SECONDS)
     public Filter buildXorFuse8(Inputs inputs) {
         return XorFuse8.construct(inputs.keys());
+    }
+
+    @Benchmark
+    @Warmup(iterations = 1, time = LONG_WARM_UP_SECONDS)
+    public Filter buildXor8(Inputs inputs) {
+        return Xor8.construct(inputs.keys());
     }
 
     @Benchmark
@@ -200,6 +211,7 @@ public class CallBenchmark extends Forked {
     }
 
     @Benchmark
+    @Warmup(iterations = 1, time = LONG_WARM_UP_SECONDS)
     public void createAndClose() {
         Filters.create(SMALL_BLOOM, OffHeap.memory()).close();
     }

@@ -16,8 +16,8 @@ import org.openjdk.jmh.runner.RunnerException;
 final class Calls {
     static final String SUITE = "calls";
 
-    private static final List<String> ORDER =
-            List.of("read", "computeStats", "union", "buildFuse", "buildXorFuse8", "makeSpec", "createAndClose");
+    private static final List<String> ORDER = List.of(
+            "read", "computeStats", "union", "buildFuse", "buildXorFuse8", "buildXor8", "makeSpec", "createAndClose");
 
     /** A call that passes over a table has its bytes, and is reported by its speed; the others have 0. */
     private record Call(String title, long bytes) {
@@ -63,6 +63,7 @@ final class Calls {
                 new Call("`union` into an empty Bloom filter, " + params.getParam("mode"), bytes("bloom", megabytes));
             case "buildFuse" -> new Call("Building and closing a fuse filter of 1,000 keys", 0);
             case "buildXorFuse8" -> new Call("Building FastFilter's XorFuse8 of 1,000 keys", 0);
+            case "buildXor8" -> new Call("Building FastFilter's Xor8 of 1,000 keys", 0);
             case "makeSpec" -> new Call("Making a `BloomSpec`", 0);
             case "createAndClose" -> new Call("Creating and closing a Bloom filter of 1,000 keys", 0);
             default -> new Call(method(params), 0);

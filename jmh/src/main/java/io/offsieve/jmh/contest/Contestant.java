@@ -145,6 +145,7 @@ public abstract class Contestant implements AutoCloseable {
 
     // Each timed loop is compiled by itself, so that its registers do not depend on what else the harness does.
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    @SuppressWarnings("IfChainToSwitch") // a switch on an enum loads from a table in each turn
     private void addEach(Workload keys, int from, int to) {
         Workload.Source source = keys.source;
         for (int i = from; i < to; i++) {
@@ -163,6 +164,7 @@ public abstract class Contestant implements AutoCloseable {
     }
 
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    @SuppressWarnings("IfChainToSwitch") // a switch on an enum loads from a table in each turn
     private int queryEach(Workload keys, int from, int to) {
         Workload.Source source = keys.source;
         int hits = 0;
