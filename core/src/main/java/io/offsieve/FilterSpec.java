@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * {@snippet :
  * BloomSpec spec = BloomSpec.of(1_000_000, 0.01).withSeed(7).withLabel("source", "feed-a");
- * assert spec.plan().bitsPerKey() < 12;
+ * assert spec.plan().bitsPerKey() < 13;
  * }
  *
  * @param <S> the spec's own type

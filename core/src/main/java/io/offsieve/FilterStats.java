@@ -1,7 +1,8 @@
 package io.offsieve;
 
 /**
- * What a scan of a filter found. Under concurrent writes the figures are approximate.
+ * What a scan of a filter found. Under concurrent writes the figures are approximate. In a table of several megabytes,
+ * those that are slow to work out come from a sample, and are right to about 1%.
  *
  * @param fill the share of bits, counters or slots in use. Its value at capacity differs from kind to kind, so watch
  *     {@code utilisation} instead

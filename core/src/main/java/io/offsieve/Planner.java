@@ -214,7 +214,13 @@ public final class Planner {
     }
 
     private Plan at(FilterKind kind, double tried) {
-        return Kinds.plan(request(kind, tried));
+        Request request = request(kind, tried);
+        return Kinds.plan(wantsCompact() ? Kinds.compactHeader(request) : Kinds.header(request));
+    }
+
+    /** A built filter is never written, and a budget asks for the most that its bytes can give. */
+    private boolean wantsCompact() {
+        return budget != 0 || needs.contains(Need.STATIC);
     }
 
     /** Gives each kind only the settings that it has a use for. */
@@ -234,7 +240,8 @@ public final class Planner {
      * @throws IllegalArgumentException if the kind is built from its keys, or cannot meet the rate or the budget
      */
     public SizedSpec<?, ?> spec(FilterKind kind) {
-        return Kinds.of(kind).spec(request(kind, rateFor(kind)));
+        SizedSpec<?, ?> spec = Kinds.of(kind).spec(request(kind, rateFor(kind)));
+        return wantsCompact() && spec instanceof BloomSpec bloom ? bloom.compact() : spec;
     }
 
     /**

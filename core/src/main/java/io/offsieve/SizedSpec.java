@@ -1,7 +1,9 @@
 package io.offsieve;
 
+import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.registry.Kinds;
+import io.offsieve.internal.registry.Specs;
 import java.time.InstantSource;
 
 /**
@@ -12,12 +14,22 @@ import java.time.InstantSource;
  * @param <F> the filter it describes
  */
 public abstract class SizedSpec<S extends SizedSpec<S, F>, F extends MembershipFilter> extends FilterSpec<S, F> {
+    static {
+        Specs.readHeadersWith(spec -> spec.header);
+    }
+
+    private final Header header;
     private final Plan plan;
 
     // The spec is planned at once, so that one which cannot be met fails at the line that describes it.
     SizedSpec(Request request, Class<F> type) {
-        super(request, type);
-        this.plan = Kinds.plan(request);
+        this(Kinds.header(request), type);
+    }
+
+    SizedSpec(Header header, Class<F> type) {
+        super(header.request(), type);
+        this.header = header;
+        this.plan = Kinds.plan(header);
     }
 
     /** {@return the clock that a window runs on} */

@@ -387,8 +387,7 @@ public final class Filters {
     public static MembershipFilter buildSharded(
             BloomSpec spec, int wantedShards, Function<BloomShards, Iterator<byte[]>> fillShards, Storage storage) {
         Opener.requireVacant(storage);
-        return Opener.READ_ONLY.create(
-                ShardedTable.content(Kinds.header(Specs.request(spec)), wantedShards, fillShards), storage);
+        return Opener.READ_ONLY.create(ShardedTable.content(Specs.header(spec), wantedShards, fillShards), storage);
     }
 
     /**

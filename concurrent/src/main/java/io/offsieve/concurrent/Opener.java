@@ -106,7 +106,7 @@ enum Opener {
     }
 
     private static InitialContent emptyFilter(SizedSpec<?, ?> spec) {
-        return InitialContent.empty(Kinds.header(Specs.request(spec)));
+        return InitialContent.empty(Specs.header(spec));
     }
 
     /** Fails before long work starts, or a stream is used up. */

@@ -10,6 +10,7 @@ public final class Golden {
             "bloom",
             "bloom-wide",
             "bloom-window",
+            "bloom-word",
             "cap",
             "counting",
             "cuckoo",
@@ -22,7 +23,7 @@ public final class Golden {
             "sets-flat");
     public static final List<String> SINCE_FORMAT_2 = List.of("counting", "cuckoo", "quotient", "dedupe", "cap");
     /** Those that have no file of format 1. */
-    public static final List<String> NEW_IN_FORMAT_2 = List.of("sets", "sets-flat");
+    public static final List<String> NEW_IN_FORMAT_2 = List.of("bloom-word", "sets", "sets-flat");
 
     private Golden() {}
 

@@ -42,7 +42,7 @@ public final class InMemory {
     }
 
     public static InitialContent emptyContent(SizedSpec<?, ?> spec) {
-        return InitialContent.empty(Kinds.header(Specs.request(spec)));
+        return InitialContent.empty(Specs.header(spec));
     }
 
     public static <F extends MembershipFilter> F create(SizedSpec<?, F> spec) {

@@ -105,6 +105,9 @@ public final class SteppingLoader extends ClassLoader {
         } else if (name.equals("VarHandle.getOpaque")) {
             // It binds only the compiler, but that ends the reuse of earlier loads.
             plant(code, "loadFence").with(call);
+        } else if (name.equals("Words.zeroAfter")) {
+            // The read whose address takes the result follows the earlier ones.
+            plant(code, "loadFence").with(call);
         } else if (name.equals("VarHandle.fullFence")) {
             plant(code, "fullFence").with(call);
         } else {

@@ -9,7 +9,6 @@ import io.offsieve.internal.format.Header;
 import io.offsieve.internal.format.InitialContent;
 import io.offsieve.internal.memory.Access;
 import io.offsieve.internal.memory.Limits;
-import io.offsieve.internal.registry.Kinds;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.internal.Backend;
@@ -36,7 +35,7 @@ public final class Slab<F extends MembershipFilter> {
     private final AtomicInteger turn = new AtomicInteger();
 
     public Slab(SizedSpec<?, F> spec, Consumer<F> prepare) {
-        this(spec, Kinds.header(Specs.request(spec)).geometry(), prepare);
+        this(spec, Specs.header(spec).geometry(), prepare);
     }
 
     /** Takes a geometry in place of the planned one. */

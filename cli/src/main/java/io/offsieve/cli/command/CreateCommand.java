@@ -1,5 +1,6 @@
 package io.offsieve.cli.command;
 
+import io.offsieve.BloomSpec;
 import io.offsieve.CapSpec;
 import io.offsieve.DedupeSpec;
 import io.offsieve.FilterKind;
@@ -42,6 +43,9 @@ public final class CreateCommand extends FileCommand {
             description = "bloom (the default), counting, scalable, cuckoo, quotient, dedupe or cap.")
     FilterKind kind = FilterKind.BLOOM;
 
+    @Option(names = "--compact", description = "A bloom filter that is up to a fifth smaller, with slower adds.")
+    boolean compact;
+
     @Mixin
     RecipeOptions recipe;
 
@@ -76,6 +80,9 @@ public final class CreateCommand extends FileCommand {
         if (kind != FilterKind.CAP && (limit != null || grants != null || !furtherLimits.isEmpty())) {
             throw new IllegalArgumentException("--limit, --and-limit and --grants go with --kind cap");
         }
+        if (compact && kind != FilterKind.BLOOM) {
+            throw new IllegalArgumentException("--compact goes with --kind bloom");
+        }
         if (eventTime && !window.hasWindow()) {
             throw new IllegalArgumentException("--event-time needs --window");
         }
@@ -94,6 +101,9 @@ public final class CreateCommand extends FileCommand {
         if (window.anyGiven()) {
             throw new IllegalArgumentException(
                     "--window, --zone, --starts, --slack and --grow-to go with --kind dedupe or cap");
+        }
+        if (compact) {
+            return create(BloomSpec.of(size.keys, size.rate).compact());
         }
         return create(Planner.forKeys(size.keys).falsePositiveRate(size.rate).spec(kind));
     }

@@ -24,6 +24,11 @@ public interface Kind {
      */
     Layout plan(Request request);
 
+    /** Plans as {@link #plan} does, for a filter whose size matters more than the speed of its writes. */
+    default Layout planCompact(Request request) {
+        return plan(request);
+    }
+
     /** Reads a layout from a header's fields; see {@link Geometry.Reader}. */
     Layout read(Request request, int formatVersion, long[] fields);
 

@@ -6,6 +6,7 @@ import io.offsieve.internal.memory.Limits;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public record Settings(Map<String, String> values) {
     public static final Settings NONE = new Settings(Map.of());
 
     private static final String SEPARATOR = "\n\n";
+    private static final Pattern SPLITTER = Pattern.compile(SEPARATOR);
 
     public Settings {
         values = Collections.unmodifiableMap(new TreeMap<>(values));
@@ -50,11 +52,11 @@ public record Settings(Map<String, String> values) {
 
     /** Returns the part of a header's text that is its metadata. */
     static byte[] metadataOf(byte[] text) {
-        return new String(text, UTF_8).split(SEPARATOR, 2)[0].getBytes(UTF_8);
+        return SPLITTER.split(new String(text, UTF_8), 2)[0].getBytes(UTF_8);
     }
 
     static Settings decode(byte[] text) {
-        String[] parts = new String(text, UTF_8).split(SEPARATOR, 2);
+        String[] parts = SPLITTER.split(new String(text, UTF_8), 2);
         Map<String, String> values = new TreeMap<>();
         for (String line : parts.length == 1 ? new String[0] : parts[1].split("\n", -1)) {
             String[] setting = line.split("=", 2);

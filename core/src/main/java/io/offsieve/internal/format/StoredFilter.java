@@ -40,8 +40,8 @@ public final class StoredFilter {
 
     public static FilterFileException isSealed(Region region) {
         return new FilterFileException(
-                region.name() + " is sealed, so it can only be opened read-only. To write to it again,"
-                        + " make a writable copy with Filters.restore or 'offsieve restore'");
+                region.name() + " is sealed, so it can only be opened read-only. If its kind takes adds,"
+                        + " Filters.restore or 'offsieve restore' makes a writable copy");
     }
 
     /** Returns the error for a filter that may have lost keys. {@code why} is a clause such as "it was copied". */

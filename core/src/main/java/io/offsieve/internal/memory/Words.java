@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * per operation, and not one per word, lets the JIT check the segment's bounds once for a key or a whole batch.
  */
 public final class Words {
+    /** A scan takes this much at a time. It stays in the nearest cache, and the JIT vectorises a loop with an int index. */
+    public static final int SCAN_BYTES = 1 << 14;
+
     private static final ValueLayout.OfLong PLAIN = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    private static final ValueLayout.OfShort SHORT =
+            ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle ATOMIC =
             ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
     private static final VarHandle CLOSED;
@@ -41,15 +46,27 @@ public final class Words {
 
     private boolean closed;
 
+    // Whether the words are open and any thread may write them. The common calls test nothing else.
+    private boolean openAndShared;
+
+    // Always 0, which the compiler cannot know.
+    private long zero;
+
     public Words(MemorySegment segment, Access access) {
         this.segment = segment;
         this.atomic = access == Access.SHARED;
+        this.openAndShared = atomic;
         this.constant = access == Access.SEALED;
         this.readOnly = constant || access == Access.READ_ONLY;
     }
 
     public MemorySegment segment() {
         return segment;
+    }
+
+    /** Returns a read-only view of the words from an offset on. Operations still begin on these words. */
+    public Words from(long offset) {
+        return new Words(segment.asSlice(offset), Access.READ_ONLY);
     }
 
     public long bytes() {
@@ -69,7 +86,18 @@ public final class Words {
     }
 
     public void beginRead() {
-        requireOpen(isUndisturbed() ? closed : (boolean) CLOSED.getOpaque(this));
+        if (openAndShared) {
+            forgetEarlierReads();
+        } else if (isUndisturbed()) {
+            requireOpen(closed);
+        } else {
+            forgetEarlierReads();
+            requireOpen(closed);
+        }
+    }
+
+    private void forgetEarlierReads() {
+        boolean _ = (boolean) CLOSED.getOpaque(this);
     }
 
     private static void requireOpen(boolean isClosed) {
@@ -84,8 +112,8 @@ public final class Words {
      */
     @SuppressWarnings("ReferenceEquality")
     public void beginWrite() {
-        if (atomic) {
-            beginRead();
+        if (openAndShared) {
+            forgetEarlierReads();
         } else if (soleWriter != Thread.currentThread()) {
             becomeSoleWriter();
         }
@@ -112,6 +140,10 @@ public final class Words {
         return segment.get(ValueLayout.JAVA_BYTE, offset);
     }
 
+    public short getShort(long offset) {
+        return segment.get(SHORT, offset);
+    }
+
     /** Reads a word before any read that follows it in the program. */
     public long getAcquire(long offset) {
         long value = get(offset);
@@ -123,6 +155,15 @@ public final class Words {
     public long getAfterReads(long offset) {
         VarHandle.acquireFence();
         return get(offset);
+    }
+
+    /**
+     * Returns 0, by a calculation that needs a value. A read whose offset includes the result cannot be made before the
+     * reads that gave that value: compilers need the address first, and x86-64, ARM, POWER and RISC-V all keep such reads
+     * in order. Unlike a fence, it holds up no other read, so the cache misses of several calls still overlap.
+     */
+    public long zeroAfter(long value) {
+        return value & zero;
     }
 
     public void set(long offset, long value) {
@@ -220,6 +261,54 @@ public final class Words {
         long _ = (long) ATOMIC.getAndBitwiseOr(segment, offset, mask);
     }
 
+    /** Sets every bit that is set in other words of the same size. */
+    public void orAll(Words source) {
+        for (long start = 0; start < bytes(); start += SCAN_BYTES) {
+            long length = Math.min(SCAN_BYTES, bytes() - start);
+            MemorySegment from = source.segment.asSlice(start, length);
+            MemorySegment to = segment.asSlice(start, length);
+            if (atomic) {
+                orAtomically(from, to);
+            } else {
+                orPlainly(from, to);
+            }
+        }
+        VarHandle.fullFence();
+    }
+
+    private static void orAtomically(MemorySegment from, MemorySegment to) {
+        for (long offset = 0; offset < to.byteSize(); offset += Long.BYTES) {
+            long mask = from.get(PLAIN, offset);
+            long seen = to.get(PLAIN, offset);
+            if ((mask & ~seen) != 0 && !ATOMIC.weakCompareAndSetPlain(to, offset, seen, seen | mask)) {
+                long _ = (long) ATOMIC.getAndBitwiseOr(to, offset, mask);
+            }
+        }
+    }
+
+    private static void orPlainly(MemorySegment from, MemorySegment to) {
+        for (int i = 0, words = (int) to.byteSize() / Long.BYTES; i < words; i++) {
+            to.setAtIndex(PLAIN, i, to.getAtIndex(PLAIN, i) | from.getAtIndex(PLAIN, i));
+        }
+    }
+
+    /** Counts the set bits within a mask, in a range of whole words. */
+    public long countBits(long from, long to, long mask) {
+        long count = 0;
+        for (long start = from; start < to; start += SCAN_BYTES) {
+            count += countBits(segment.asSlice(start, Math.min(SCAN_BYTES, to - start)), mask);
+        }
+        return count;
+    }
+
+    private static int countBits(MemorySegment piece, long mask) {
+        int count = 0;
+        for (int i = 0, words = (int) piece.byteSize() / Long.BYTES; i < words; i++) {
+            count += Long.bitCount(piece.getAtIndex(PLAIN, i) & mask);
+        }
+        return count;
+    }
+
     public void and(long offset, long mask) {
         long seen;
         do {
@@ -262,6 +351,7 @@ public final class Words {
 
     public synchronized void close() {
         soleWriter = null;
+        openAndShared = false;
         CLOSED.setVolatile(this, true);
     }
 }

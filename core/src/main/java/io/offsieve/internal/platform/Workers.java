@@ -9,17 +9,18 @@ import java.util.function.Supplier;
 
 /** Runs work on threads of the library's own. */
 public final class Workers {
+    // Starting a thread takes as long as jobs that work through this much memory in all.
+    private static final long SMALL_BYTES = 1 << 20;
+
     private Workers() {}
 
     /**
-     * Spreads numbered jobs over the cores, and returns once every thread has ended, also on failure.
+     * Spreads numbered jobs over the cores, and returns once every thread has ended, also on failure. Small jobs run
+     * on the calling thread.
      *
      * @param bytesEach the heap that one worker needs, which may limit their number
      */
     public static void run(int jobs, long bytesEach, Supplier<IntConsumer> newWorker) {
-        Runtime runtime = Runtime.getRuntime();
-        int threads = Math.clamp(
-                runtime.maxMemory() / 2 / Math.max(1, bytesEach), 1, Math.min(jobs, runtime.availableProcessors()));
         AtomicInteger next = new AtomicInteger();
         Runnable work = () -> {
             try {
@@ -31,6 +32,13 @@ public final class Workers {
                 next.set(jobs);
             }
         };
+        if (bytesEach < SMALL_BYTES / Math.max(1, jobs)) {
+            work.run();
+            return;
+        }
+        Runtime runtime = Runtime.getRuntime();
+        int threads = Math.clamp(
+                runtime.maxMemory() / 2 / Math.max(1, bytesEach), 1, Math.min(jobs, runtime.availableProcessors()));
         runAndWait("offsieve-build", threads, work);
     }
 

@@ -66,8 +66,8 @@ public final class Kinds {
         return Header.of(request, of(request.kind()).plan(request));
     }
 
-    public static Plan plan(Request request) {
-        return plan(header(request));
+    public static Header compactHeader(Request request) {
+        return Header.of(request, of(request.kind()).planCompact(request));
     }
 
     /** Plans a set index, whose size depends on more than its keys. */
@@ -75,7 +75,7 @@ public final class Kinds {
         return plan(Header.of(request, SetsKind.estimate(request, memberships, sets)));
     }
 
-    private static Plan plan(Header header) {
+    public static Plan plan(Header header) {
         Request request = header.request();
         Layout layout = Layout.of(header);
         long keys = request.keys();

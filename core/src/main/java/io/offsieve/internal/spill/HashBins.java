@@ -91,6 +91,9 @@ public final class HashBins {
 
     private void removeRepeats(int bin, DistinctHashes distinct, long[] page) {
         long size = size(bin, bin + 1);
+        if (size < 2) {
+            return;
+        }
         distinct.clear(size);
         forEachPage(bin, page, distinct::addAll);
         if (distinct.size() < size) {

@@ -28,10 +28,13 @@ public final class PageStore implements AutoCloseable {
 
     private final long memoryPages;
     private final Path directory;
-    private final Arena arena = Arena.ofShared();
     private final List<MemorySegment> slabs = new ArrayList<>();
-    private final ThreadLocal<ByteBuffer> transfer = ThreadLocal.withInitial(
-            () -> arena.allocate(PAGE_BYTES).asByteBuffer().order(ByteOrder.nativeOrder()));
+    private final ThreadLocal<ByteBuffer> transfer = ThreadLocal.withInitial(() -> Objects.requireNonNull(this.arena)
+            .allocate(PAGE_BYTES)
+            .asByteBuffer()
+            .order(ByteOrder.nativeOrder()));
+    // Closing a shared arena stops every thread briefly, so a store that takes no page has none.
+    private @Nullable Arena arena;
     private @Nullable FileChannel file;
     private int pages;
 
@@ -63,6 +66,9 @@ public final class PageStore implements AutoCloseable {
      * different pages at once.
      */
     int allocate() {
+        if (arena == null) {
+            arena = Arena.ofShared();
+        }
         if (pages < memoryPages && pages % SLAB_PAGES == 0) {
             slabs.add(arena.allocate((long) SLAB_PAGES * PAGE_BYTES, Limits.LINE));
         } else if (pages == memoryPages) {
@@ -118,7 +124,7 @@ public final class PageStore implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!arena.scope().isAlive()) {
+        if (arena == null || !arena.scope().isAlive()) {
             return;
         }
         arena.close();

@@ -46,7 +46,9 @@ class GoldenTest {
             "bloom",
             BloomSpec.of(KEYS, 0.01).withSeed(7).withLabel("source", "golden"),
             "bloom-window",
-            BloomSpec.of(15_000, 0.01),
+            BloomSpec.of(15_000, 0.01).compact(),
+            "bloom-word",
+            BloomSpec.of(30_000, 0.02),
             "bloom-wide",
             BloomSpec.of(KEYS, 1e-9)
                     .withRecipe(new KeyRecipe(KeyRecipe.Form.TEXT, true, false, "", KeyRecipe.Rules.FORMAT_1)),

@@ -87,7 +87,7 @@ class StreamTest {
 
     @Test
     void aShortStreamThatClaimsHalfATerabyteTakesNoMemory() {
-        Header header = Kinds.header(Specs.request(BloomSpec.of(400_000_000_000L, 0.01)));
+        Header header = Specs.header(BloomSpec.of(400_000_000_000L, 0.01));
         byte[] claim = header.sealedWith(header.bodyBytes()).encode();
         assertThatThrownBy(() -> InMemory.readFrom(new ByteArrayInputStream(claim)))
                 .hasMessageContaining("cut short");

@@ -31,8 +31,8 @@ public final class BloomSuites {
 
     @JCStressTest
     @State
-    public static class TwoAddsToUnalignedWords extends BothKeysStay {
-        private final Shape shape = Shape.UNALIGNED;
+    public static class TwoAddsToSingleWords extends BothKeysStay {
+        private final Shape shape = Shape.oneOf(Shape.ALIGNED, Shape.UNALIGNED);
         private final BloomFilter filter = shape.slab.next();
 
         @Actor

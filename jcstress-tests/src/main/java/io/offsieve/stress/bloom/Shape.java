@@ -18,6 +18,7 @@ import java.util.stream.LongStream;
  */
 enum Shape {
     /** That of a large filter at a rate of 1%. */
+    ALIGNED(new BloomLayout(1, 1, 1, 5, BloomLayout.BITS, true)),
     UNALIGNED(1, 1, 5),
     PAIR(1, 2, 4),
     FOUR_WORDS(1, 4, 2),
@@ -34,8 +35,11 @@ enum Shape {
     final long neighbour;
 
     Shape(int linesPerKey, int words, int bits) {
-        slab = new Slab<>(
-                BloomSpec.of(1, 0.5), new BloomLayout(1, linesPerKey, words, bits, BloomLayout.BITS), _ -> {});
+        this(new BloomLayout(1, linesPerKey, words, bits, BloomLayout.BITS));
+    }
+
+    Shape(BloomLayout layout) {
+        slab = new Slab<>(BloomSpec.of(1, 0.5), layout, _ -> {});
         long[][] tables =
                 LongStream.range(0, CANDIDATES).mapToObj(this::tableOf).toArray(long[][]::new);
         int pair = IntStream.range(0, CANDIDATES * CANDIDATES)

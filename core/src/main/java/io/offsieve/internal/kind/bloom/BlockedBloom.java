@@ -4,6 +4,7 @@ import io.offsieve.BloomFilter;
 import io.offsieve.FilterStats;
 import io.offsieve.MembershipFilter;
 import io.offsieve.internal.filter.AbstractMutableFilter;
+import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.memory.Words;
 
@@ -21,6 +22,9 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
      * other shapes the JVM has run (benchmark "mixed").
      */
     static BlockedBloom over(StoredFilter stored, BloomLayout layout) {
+        if (layout.alignedWord()) {
+            return new Aligned(stored, layout);
+        }
         if (layout.isUnaligned()) {
             return new Unaligned(stored, layout);
         }
@@ -64,19 +68,27 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     @Override
     public void union(MembershipFilter other) {
         words.beginWrite();
-        Words source = compatible(other, BlockedBloom.class).words;
-        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
-            words.or(offset, source.get(offset));
-        }
+        words.orAll(wordsOf(other));
     }
 
     @Override
     public void intersect(MembershipFilter other) {
         words.beginWrite();
-        Words source = compatible(other, BlockedBloom.class).words;
+        Words source = wordsOf(other);
         for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
             words.and(offset, source.get(offset));
         }
+    }
+
+    private Words wordsOf(MembershipFilter other) {
+        if (other instanceof BlockedBloom peer
+                && peer.stored.request().satisfies(stored.request())
+                && !canTakeFrom(Layout.of(peer.stored.header()))) {
+            throw new IllegalArgumentException("the filters differ in layout: " + info().layout() + " and "
+                    + peer.info().layout() + ". A filter that is compact, built or from release 0.1.0 combines with one"
+                    + " made by BloomSpec.compact() or 'offsieve create --compact'");
+        }
+        return compatible(other, BlockedBloom.class).words;
     }
 
     @Override
@@ -84,6 +96,31 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
         beginScan();
         BloomScan scan = table.scan();
         return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(scan.keys()));
+    }
+
+    private static final class Aligned extends BlockedBloom {
+        private final long bytes;
+        private final int patternRow;
+
+        Aligned(StoredFilter stored, BloomLayout layout) {
+            super(stored, layout);
+            this.bytes = layout.bodyBytes();
+            this.patternRow = layout.patternRow();
+        }
+
+        @Override
+        public boolean mightContain(long key) {
+            Words memory = words;
+            memory.beginRead();
+            return SingleWords.missingInAligned(memory, bytes, patternRow, hash(key)) == 0;
+        }
+
+        @Override
+        public void add(long key) {
+            Words memory = words;
+            memory.beginWrite();
+            SingleWords.addToAligned(memory, 0, bytes, patternRow, hash(key));
+        }
     }
 
     private static final class Unaligned extends BlockedBloom {
@@ -100,14 +137,14 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
         public boolean mightContain(long key) {
             Words memory = words;
             memory.beginRead();
-            return UnalignedWords.missing(memory, wordStarts, patternRow, hash(key)) == 0;
+            return SingleWords.missingInUnaligned(memory, wordStarts, patternRow, hash(key)) == 0;
         }
 
         @Override
         public void add(long key) {
             Words memory = words;
             memory.beginWrite();
-            UnalignedWords.add(memory, 0, wordStarts, patternRow, hash(key));
+            SingleWords.addToUnaligned(memory, 0, wordStarts, patternRow, hash(key));
         }
     }
 

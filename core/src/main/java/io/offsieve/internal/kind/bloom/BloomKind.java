@@ -32,7 +32,12 @@ public final class BloomKind implements BuildableKind {
 
     @Override
     public Layout plan(Request request) {
-        return BloomLayout.plan(request, BloomLayout.BITS);
+        return BloomSizing.fast(request);
+    }
+
+    @Override
+    public Layout planCompact(Request request) {
+        return BloomSizing.compact(request, BloomLayout.BITS);
     }
 
     @Override
@@ -57,7 +62,7 @@ public final class BloomKind implements BuildableKind {
 
     @Override
     public InitialContent build(Request request, HashBins bins) {
-        BloomLayout layout = BloomLayout.plan(
+        BloomLayout layout = BloomSizing.compact(
                 request.resized(FilterKind.BLOOM, Math.max(1, request.keys()), request.rate()), BloomLayout.BITS);
         return new InitialContent(
                 Header.of(request, layout).sealedWith(layout.bodyBytes()), body -> fill(layout, bins, body));

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * {@code q_t = C(w - t, k) / C(w, k)}. By inclusion and exclusion, a query's k cells are all set with chance
  * {@code f(i) = sum over t of (-1)^t C(k, t) (1 - (1 - q_t) / c)^i}. Sectors are independent given i, so the line
  * passes with {@code f(i)^words}. Unlike the textbook formula, this does not replace the number of set bits by its
- * mean. StrictMath makes every machine plan alike.
+ * mean. A single aligned word is modelled as a line of one word. StrictMath makes every machine plan alike.
  *
  * @param rate the mean over all tables
  * @param unluckyRate the rate of a table whose keys fell badly, five deviations up, and more for the long tail of a
@@ -28,13 +28,21 @@ record BloomModel(double rate, double unluckyRate) {
     private static final int POISSON_DEVIATIONS = 9;
     private static final int POISSON_EXTRA_TERMS = 25;
 
-    // The next three are fitted to simulated tables. BloomModelTest repeats the simulation and checks the fit.
+    // The next four are fitted to simulated tables. BloomModelTest repeats the simulation and checks the fit.
     // The number of starting bytes, in effect, whose keys can have exactly the same cells as a query.
     private static final int SAME_MASK_STARTS = 4;
     // The relative deviation of one word's rate, for each cell that a key sets in it.
     private static final double WORD_SPREAD_PER_BIT = 0.19;
     // The relative variance of the rate among lines of equal load, for each squared cell that a key sets in a line.
     private static final double LINE_VARIANCE_PER_BIT = 0.002;
+    // The same among aligned words of equal load.
+    private static final double WORD_VARIANCE_PER_BIT = 0.005;
+
+    private static final double[][] CHOICES = new double[Long.SIZE + 1][];
+
+    static {
+        Arrays.setAll(CHOICES, BloomModel::choices);
+    }
 
     static BloomModel of(BloomLayout layout, long keys) {
         double load = (double) Math.max(1, keys) * layout.linesPerKey() / layout.lines();
@@ -77,7 +85,10 @@ record BloomModel(double rate, double unluckyRate) {
                 rate, rate * (1 + UNLUCKY_DEVIATIONS * WORD_SPREAD_PER_BIT * k / Math.sqrt(8.0 * layout.lines())));
     }
 
-    private static BloomModel ofLines(BloomLayout layout, double load) {
+    private static BloomModel ofLines(BloomLayout layout, double lineLoad) {
+        int blocksPerLine = layout.alignedWord() ? Limits.LINE / Long.BYTES : 1;
+        double load = lineLoad / blocksPerLine;
+        double blocks = (double) layout.lines() * blocksPerLine;
         int k = layout.bits();
         int cells = layout.cellsPerWord();
         // Masks come from a finite table, so two keys share one slightly more often than free subsets would.
@@ -87,7 +98,7 @@ record BloomModel(double rate, double unluckyRate) {
         for (int t = 0; t <= k; t++) {
             terms[t] = t % 2 == 0 ? choose(k, t) : -choose(k, t);
             double misses = t == 0 ? 1 : choose(cells - t, k) / choose(cells, k) * distinctMasks;
-            staysClear[t] = 1 - (1 - misses) * layout.words() / (8.0 * layout.spacing());
+            staysClear[t] = 1 - (1 - misses) * layout.words() * blocksPerLine / (8.0 * layout.spacing());
         }
         double mean = 0;
         double meanSquare = 0;
@@ -115,11 +126,15 @@ record BloomModel(double rate, double unluckyRate) {
             weight *= load / (i + 1);
         }
         // Lines of equal load still differ in rate, because their keys hit different cells.
-        double ownSpread = LINE_VARIANCE_PER_BIT * k * k * layout.words() * layout.words();
+        double ownSpread = (layout.alignedWord() ? WORD_VARIANCE_PER_BIT : LINE_VARIANCE_PER_BIT)
+                * k
+                * k
+                * layout.words()
+                * layout.words();
         // The loads' total is fixed, so the part of their effect that is linear cancels out.
         double linear = covariance / mean * covariance / mean / load;
-        double variation = Math.sqrt(
-                Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / layout.lines());
+        double variation =
+                Math.sqrt(Math.max(0, meanSquare * total / (mean * mean) * (1 + ownSpread) - 1 - linear) / blocks);
         double perLine = mean / total;
         return new BloomModel(
                 StrictMath.pow(perLine, layout.linesPerKey()),
@@ -133,10 +148,16 @@ record BloomModel(double rate, double unluckyRate) {
                         layout.linesPerKey()));
     }
 
+    /** Returns the binomial coefficient, for n up to 64 and k up to {@link BloomLayout#MAX_BITS}. */
     static double choose(int n, int k) {
-        double ways = 1;
-        for (int i = 0; i < k; i++) {
-            ways = ways * Math.max(0, n - i) / (i + 1);
+        return CHOICES[n][k];
+    }
+
+    private static double[] choices(int n) {
+        double[] ways = new double[BloomLayout.MAX_BITS + 1];
+        ways[0] = 1;
+        for (int k = 0; k < BloomLayout.MAX_BITS; k++) {
+            ways[k + 1] = ways[k] * Math.max(0, n - k) / (k + 1);
         }
         return ways;
     }

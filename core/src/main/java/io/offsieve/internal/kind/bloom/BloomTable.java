@@ -23,7 +23,8 @@ public final class BloomTable {
     private final long bytes;
     private final int linesPerKey;
     private final int wordsPerLine;
-    // Rates down to about 1e-2 take an unaligned word, and down to 1e-3 one pair of words. Neither needs a loop.
+    // Rates down to about 1e-2 take a single word, and down to 1e-3 one pair of words. Those need no loop.
+    private final boolean aligned;
     private final boolean unaligned;
     private final boolean onePair;
 
@@ -35,6 +36,7 @@ public final class BloomTable {
         this.bytes = layout.bodyBytes();
         this.linesPerKey = layout.linesPerKey();
         this.wordsPerLine = layout.words();
+        this.aligned = layout.alignedWord();
         this.unaligned = layout.isUnaligned();
         this.onePair = layout.isPair();
     }
@@ -45,11 +47,18 @@ public final class BloomTable {
 
     /** Returns zero if all of the hash's bits are set. */
     public long missing(long hash) {
-        return onePair ? missingInPair(hash) : unaligned ? missingInUnaligned(hash) : missingInAnyShape(hash);
+        if (onePair) {
+            return missingInPair(hash);
+        }
+        return aligned ? missingInAligned(hash) : unaligned ? missingInUnaligned(hash) : missingInAnyShape(hash);
+    }
+
+    private long missingInAligned(long hash) {
+        return SingleWords.missingInAligned(words, bytes, patternRow, hash);
     }
 
     private long missingInUnaligned(long hash) {
-        return UnalignedWords.missing(words, wordStarts, patternRow, hash);
+        return SingleWords.missingInUnaligned(words, wordStarts, patternRow, hash);
     }
 
     long missingInPair(long hash) {
@@ -93,16 +102,22 @@ public final class BloomTable {
     public void add(long hash) {
         if (onePair) {
             addToPair(hash);
-        } else if (unaligned) {
-            addToUnaligned(hash, 0);
+        } else if (wordsPerLine == 1) {
+            addPart(hash, 0);
         } else {
             addInAnyShape(hash);
         }
     }
 
-    /** Sets the hash's bits, in words that start at offset {@code origin} of the whole table. */
-    void addToUnaligned(long hash, long origin) {
-        UnalignedWords.add(words, origin, wordStarts, patternRow, hash);
+    /** Sets the bits of a key's single word or of one of its lines, in words that start at {@code origin} of the table. */
+    void addPart(long hash, long origin) {
+        if (aligned) {
+            SingleWords.addToAligned(words, origin, bytes, patternRow, hash);
+        } else if (unaligned) {
+            SingleWords.addToUnaligned(words, origin, wordStarts, patternRow, hash);
+        } else {
+            addToLine(hash, origin);
+        }
     }
 
     void addToPair(long hash) {
@@ -116,8 +131,7 @@ public final class BloomTable {
         }
     }
 
-    /** Sets the bits of one of a key's lines, in words that start at {@code origin} of the whole table. */
-    void addToLine(long hash, long origin) {
+    private void addToLine(long hash, long origin) {
         int count = wordsPerLine;
         long first = Placement.firstOffset(hash, bytes) - origin;
         long draw = Placement.draw(hash, count);
@@ -138,7 +152,7 @@ public final class BloomTable {
     public long touch(long[] hashes, int count) {
         long seen = 0;
         for (int i = 0; unaligned && i < count; i++) {
-            seen += words.get(UnalignedWords.offset(hashes[i], wordStarts));
+            seen += words.get(SingleWords.unalignedOffset(hashes[i], wordStarts));
         }
         for (int i = 0; !unaligned && i < count; i++) {
             seen += words.get(Placement.firstOffset(hashes[i], bytes));
@@ -159,7 +173,12 @@ public final class BloomTable {
     // Each shape has loops of its own, which stay tight after other shapes have run in the JVM (benchmark "mixed").
     int select(long[] hashes, int count, int first, int[] hits, int found) {
         int total = found;
-        if (unaligned) {
+        if (aligned) {
+            for (int i = 0; i < count; i++) {
+                hits[total] = first + i;
+                total += Bits.oneIfZero(missingInAligned(hashes[i]));
+            }
+        } else if (unaligned) {
             for (int i = 0; i < count; i++) {
                 hits[total] = first + i;
                 total += Bits.oneIfZero(missingInUnaligned(hashes[i]));
@@ -179,13 +198,16 @@ public final class BloomTable {
     }
 
     void addAll(long[] hashes, int count) {
+        for (int i = 0; aligned && i < count; i++) {
+            SingleWords.addToAligned(words, 0, bytes, patternRow, hashes[i]);
+        }
         for (int i = 0; unaligned && i < count; i++) {
-            addToUnaligned(hashes[i], 0);
+            SingleWords.addToUnaligned(words, 0, wordStarts, patternRow, hashes[i]);
         }
         for (int i = 0; onePair && i < count; i++) {
             addToPair(hashes[i]);
         }
-        for (int i = 0; !unaligned && !onePair && i < count; i++) {
+        for (int i = 0; wordsPerLine > 1 && !onePair && i < count; i++) {
             addInAnyShape(hashes[i]);
         }
     }
@@ -195,6 +217,6 @@ public final class BloomTable {
     }
 
     public BloomScan scan() {
-        return BloomScan.of(layout, words::get);
+        return BloomScan.of(layout, words.countBits(0, bytes, -1), words::get);
     }
 }

@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 
 /**
  * Cuts a Bloom table into shards that can be filled on different machines. A key becomes one hash for each line that it
@@ -91,7 +90,7 @@ public final class ShardedTable implements BloomShards {
     @Override
     public int shardOf(long hash) {
         long first = layout.isUnaligned()
-                ? UnalignedWords.offset(hash, layout.wordStarts())
+                ? SingleWords.unalignedOffset(hash, layout.wordStarts())
                 : Placement.firstOffset(hash, layout.bodyBytes());
         return (int) (first >>> shardBits);
     }
@@ -102,12 +101,9 @@ public final class ShardedTable implements BloomShards {
             MemorySegment memory = arena.allocate(bytes(Objects.checkIndex(shard, count())), Limits.LINE);
             BloomTable table = new BloomTable(new Words(memory, Access.SINGLE_THREAD), layout);
             long origin = offset(shard);
-            LongConsumer add = layout.isUnaligned()
-                    ? hash -> table.addToUnaligned(hash, origin)
-                    : hash -> table.addToLine(hash, origin);
             while (blocks.hasNext()) {
                 for (ByteBuffer block = ByteBuffer.wrap(blocks.next()); block.hasRemaining(); ) {
-                    add.accept(block.getLong());
+                    table.addPart(block.getLong(), origin);
                 }
             }
             return memory.toArray(ValueLayout.JAVA_BYTE);

@@ -395,17 +395,33 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     public FilterStats computeStats() {
         beginScan();
-        BloomScan scan = BloomScan.of(layout, this::bloomWord);
-        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(adds()));
+        long nonZero = 0;
+        double sum = 0;
+        for (long from = 0; from < words.bytes(); from += Words.SCAN_BYTES) {
+            int bytes = (int) Math.min(Words.SCAN_BYTES, words.bytes() - from);
+            nonZero += countNonZero(from, bytes);
+            sum += (double) sumOfCounters(from, bytes);
+        }
+        BloomScan scan = BloomScan.of(layout, nonZero, this::bloomWord);
+        // Every add raises the same number of counters, so their sum tells the adds that have not been removed.
+        double adds = sum / layout.cellsPerKey();
+        return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(adds));
     }
 
-    /** Every add raises the same number of counters, so their sum tells the adds that have not been removed. */
-    private double adds() {
-        double sum = 0;
-        for (long offset = 0; offset < words.bytes(); offset += Long.BYTES) {
-            long word = words.get(offset);
-            sum += (double) (clamps ? CounterWord.sumOfPlain(word) : CounterWord.knownTotal(word));
+    private int countNonZero(long from, int bytes) {
+        int count = 0;
+        for (int at = 0; at < bytes; at += BloomLayout.COUNTERS * Long.BYTES) {
+            count += Long.bitCount(bloomWord((from + at) / BloomLayout.COUNTERS));
         }
-        return sum / layout.cellsPerKey();
+        return count;
+    }
+
+    private long sumOfCounters(long from, int bytes) {
+        long sum = 0;
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            long word = words.get(from + at);
+            sum += clamps || !CounterWord.isWide(word) ? CounterWord.sumOfPlain(word) : CounterWord.knownTotal(word);
+        }
+        return sum;
     }
 }

@@ -5,6 +5,7 @@ import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.kind.bloom.BloomSizing;
 import io.offsieve.internal.memory.Limits;
 
 /** A Bloom layout with a 4-bit counter for each of its bits. */
@@ -14,7 +15,7 @@ public record CountingLayout(BloomLayout cells, int formatVersion) implements La
     }
 
     public static CountingLayout plan(Request request) {
-        return new CountingLayout(BloomLayout.plan(request, BloomLayout.COUNTERS), 2);
+        return new CountingLayout(BloomSizing.compact(request, BloomLayout.COUNTERS), 2);
     }
 
     @Override

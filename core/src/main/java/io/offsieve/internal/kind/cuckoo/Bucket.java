@@ -60,6 +60,11 @@ final class Bucket {
         return !isPlain(word) && counts(word) == 0;
     }
 
+    /** The bits of a bucket of which each entry sets one. */
+    long prefixField() {
+        return ~FLAG & ~Bits.low(laneBits);
+    }
+
     private long prefixes(long word) {
         return (word & ~FLAG) >>> laneBits;
     }

@@ -124,13 +124,14 @@ final class Cuckoo extends AbstractRemovableFilter implements CuckooFilter {
     @Override
     public FilterStats computeStats() {
         beginScan();
-        double fill = (double) table.usedSlots() / layout.buckets() / layout.slots();
-        long keys = table.distinctEntries();
+        CuckooScan scan = table.scan();
+        double fill = Math.min(1, (double) scan.usedSlots() / layout.buckets() / layout.slots());
+        long keys = scan.distinctEntries();
         return stats(
                 fill,
                 (double) keys,
                 layout.rate(keys),
                 fill > layout.ratedLoad() + 0.01,
-                shareOfCapacity(table.totalWeight()));
+                shareOfCapacity(scan.totalWeight()));
     }
 }

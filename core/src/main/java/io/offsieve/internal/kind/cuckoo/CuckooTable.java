@@ -16,7 +16,8 @@ import io.offsieve.internal.memory.Words;
  *
  * <p><b>Readers.</b> A reader could miss by looking at one bucket before an entry arrives and at the other after the
  * old one has left. So whoever takes weight first raises a version, and a miss counts only if the version stood still.
- * A taker that raised it before the reader began still owned what it takes, on top of the reader's own key.
+ * A taker that raised it before the reader began still owned what it takes, on top of the reader's own key. The first
+ * try orders its reads by {@link Words#zeroAfter}, and any further try by fences.
  *
  * <p><b>The stash</b> is a third place for weight, used when no moves make room. Readers look there only if their
  * version is odd, so it costs them nothing while it is empty. A writer that has stashed weight raises the version to an
@@ -58,8 +59,6 @@ final class CuckooTable {
     private final Stash stash;
     // Format 1 has no stash, and its versions may be odd.
     private final long stashFlag;
-    // Takes the flag's place while nobody else can write, since versions are not read then.
-    private boolean stashHasEntries;
 
     CuckooTable(StoredFilter stored, CuckooLayout layout) {
         this.stored = stored;
@@ -72,7 +71,6 @@ final class CuckooTable {
         this.movers = new WriterLock(stored, words, CuckooLayout.movePermits());
         this.stash = new Stash(words, layout);
         this.stashFlag = stash.exists() ? STASH_IN_USE : 0;
-        this.stashHasEntries = !isStashEmpty();
         // Where each repeat takes a slot, a key must leave some room in its buckets to others.
         this.maxEntriesOfAKey = layout.countsRepeats() ? Integer.MAX_VALUE : Math.max(4, layout.slots());
         this.maxDepth = (int) Math.round(Math.log(SEARCH_BUCKETS) / Math.log(layout.slots()));
@@ -120,9 +118,7 @@ final class CuckooTable {
     }
 
     /** Returns 1 on a hit. A 0 means absent only if no version changed around the call. */
-    private int probe(long home, long away, long fingerprint) {
-        long first = read(home);
-        long second = read(away);
+    private int probe(long first, long second, long fingerprint) {
         int verdict = glance(first, second, fingerprint);
         return verdict == IN_DOUBT ? holdsEither(first, second, fingerprint) : verdict;
     }
@@ -173,24 +169,31 @@ final class CuckooTable {
     boolean contains(long hash) {
         long fingerprint = fingerprint(hash);
         long home = home(hash);
-        return contains(home, other(home, fingerprint), fingerprint);
+        long away = other(home, fingerprint);
+        long versionAt = versions.offset(fingerprint);
+        long version = words.get(versionAt);
+        long afterVersion = words.zeroAfter(version);
+        long first = read(home + afterVersion);
+        long second = read(away + afterVersion);
+        long doubt = (words.get(versionAt + words.zeroAfter(first ^ second)) ^ version) | (version & stashFlag);
+        int verdict = glance(first, second, fingerprint);
+        // One branch, which is nearly always taken, in place of an unpredictable one on the hit.
+        if ((doubt | (verdict & IN_DOUBT)) != 0) {
+            verdict = lookUp(home, away, fingerprint);
+        }
+        return verdict != ABSENT;
     }
 
-    private boolean contains(long home, long away, long fingerprint) {
-        if (words.isUndisturbed()) {
-            return (probe(home, away, fingerprint) | (stashHasEntries ? probeStash(home, away, fingerprint) : ABSENT))
-                    != ABSENT;
-        }
+    private int lookUp(long home, long away, long fingerprint) {
         long versionAt = versions.offset(fingerprint);
         while (true) {
             long version = words.getAcquire(versionAt);
-            int hit = probe(home, away, fingerprint);
+            int hit = probe(read(home), read(away), fingerprint);
             if ((version & stashFlag) != 0) {
                 hit |= probeStash(home, away, fingerprint);
             }
-            // One branch, which is nearly always taken, in place of an unpredictable one on the hit.
-            if ((hit | Bits.oneIfZero(words.getAfterReads(versionAt) ^ version)) != 0) {
-                return hit != 0;
+            if (hit != ABSENT || words.getAfterReads(versionAt) == version) {
+                return hit;
             }
         }
     }
@@ -207,7 +210,6 @@ final class CuckooTable {
         if (!stash.tryAdd(stash.name(home, away, fingerprint))) {
             return false;
         }
-        stashHasEntries = true;
         long versionAt = versions.offset(fingerprint);
         long version;
         do {
@@ -224,7 +226,6 @@ final class CuckooTable {
                 words.replace(versions.offset(stripe), version, version + 1);
             }
         }
-        stashHasEntries = !isStashEmpty();
     }
 
     boolean tryAdd(long hash) {
@@ -378,7 +379,7 @@ final class CuckooTable {
      */
     private boolean take(long first, long second, long fingerprint, long weight) {
         long left = weight;
-        while (left > 0 && contains(first, second, fingerprint)) {
+        while (left > 0 && lookUp(first, second, fingerprint) != ABSENT) {
             announceTaking(fingerprint);
             left = takeFrom(second, fingerprint, takeFrom(first, fingerprint, left));
             boolean pinned = holdsPinned(read(first), fingerprint) || holdsPinned(read(second), fingerprint);
@@ -421,39 +422,21 @@ final class CuckooTable {
         return left;
     }
 
-    /** Returns the adds that have not been removed. A pinned entry has lost its weight, and counts once. */
-    double totalWeight() {
-        double total = (double) stash.totalWeight();
-        for (long bucket = 0; bucket < buckets; bucket++) {
-            long word = read(bucket);
-            for (int lane = 0; lane < codec.size(word); lane++) {
-                total += codec.isPinned(word) ? 1 : (double) codec.weight(word, lane);
+    /** Returns a bucket's entries whose fingerprint it also holds in an earlier lane, or a lower bucket holds too. */
+    private int repeatedEntries(long bucket) {
+        long word = read(bucket);
+        int repeated = 0;
+        for (int lane = 0; lane < codec.size(word); lane++) {
+            long fingerprint = codec.fingerprint(word, lane);
+            long other = other(bucket, fingerprint);
+            if (codec.find(word, fingerprint) < lane || (other < bucket && codec.holds(read(other), fingerprint))) {
+                repeated++;
             }
         }
-        return total;
+        return repeated;
     }
 
-    long usedSlots() {
-        long used = stash.size();
-        for (long bucket = 0; bucket < buckets; bucket++) {
-            used += codec.usedSlots(read(bucket));
-        }
-        return Math.min(used, buckets * codec.slots);
-    }
-
-    /** A repeated fingerprint counts once, in the lower of its buckets that holds it. */
-    long distinctEntries() {
-        long distinct = stash.size();
-        for (long bucket = 0; bucket < buckets; bucket++) {
-            long word = read(bucket);
-            for (int lane = 0; lane < codec.size(word); lane++) {
-                long fingerprint = codec.fingerprint(word, lane);
-                long other = other(bucket, fingerprint);
-                boolean counted = codec.find(word, fingerprint) < lane
-                        || (other < bucket && codec.holds(read(other), fingerprint));
-                distinct += counted ? 0 : 1;
-            }
-        }
-        return distinct;
+    CuckooScan scan() {
+        return new CuckooScan(words, codec, buckets, stash, this::repeatedEntries);
     }
 }

@@ -16,23 +16,24 @@ public final class FuseTable {
     private final long segment;
     private final boolean wholeBytes;
     private final long cells;
-    private final long firstBit;
-    private final long firstIndex;
+    private final boolean onePartition;
+    private final long firstMultiplier;
+    private final boolean wholeShorts;
     private final int width;
     private final long mask;
     private final long emptiness;
 
-    public FuseTable(Words words, FuseLayout layout) {
-        this.words = words;
+    public FuseTable(Words body, FuseLayout layout) {
         this.multipliers = new long[layout.partitions()];
-        Arrays.setAll(multipliers, partition -> words.get((long) partition * Long.BYTES));
+        Arrays.setAll(multipliers, partition -> body.get((long) partition * Long.BYTES));
         this.span = (long) layout.segments() << layout.segmentBits();
         this.segment = 1L << layout.segmentBits();
         this.wholeBytes = layout.width() == Byte.SIZE && layout.segments() > 0;
+        this.wholeShorts = layout.width() == Short.SIZE && layout.segments() > 0;
         this.cells = layout.cells();
-        this.firstBit = layout.cellsAt() * Byte.SIZE;
-        // Whole bytes are addressed from the body's start, which saves an addition each.
-        this.firstIndex = wholeBytes ? layout.cellsAt() : 0;
+        this.onePartition = multipliers.length == 1;
+        this.firstMultiplier = multipliers[0];
+        this.words = body.from(layout.cellsAt());
         this.width = layout.width();
         this.mask = Bits.low(width);
         this.emptiness = layout.segments() == 0 ? 1 : 0;
@@ -60,10 +61,15 @@ public final class FuseTable {
 
     /** Returns zero if the hash is present. */
     public long mismatch(long hash) {
+        if (onePartition) {
+            long draw = draw(hash, firstMultiplier);
+            long first = firstCell(draw, span);
+            return mismatch(hash, first, secondCell(draw, first, segment), thirdCell(draw, first, segment));
+        }
         int partition = partition(hash);
         long draw = draw(hash, multipliers[partition]);
         long first = firstCell(draw, span);
-        long base = firstIndex + partition * cells;
+        long base = partition * cells;
         return mismatch(
                 hash, base + first, base + secondCell(draw, first, segment), base + thirdCell(draw, first, segment));
     }
@@ -71,6 +77,9 @@ public final class FuseTable {
     private long mismatch(long hash, long first, long second, long third) {
         if (wholeBytes) {
             return (words.getByte(first) ^ words.getByte(second) ^ words.getByte(third) ^ hash) & 0xFF;
+        }
+        if (wholeShorts) {
+            return (words.getShort(2 * first) ^ words.getShort(2 * second) ^ words.getShort(2 * third) ^ hash) & 0xFFFF;
         }
         return ((cell(first) ^ cell(second) ^ cell(third) ^ hash) & mask) | emptiness;
     }
@@ -84,7 +93,7 @@ public final class FuseTable {
             int partition = partition(hashes[i]);
             long draw = draw(hashes[i], multipliers[partition]);
             long first = firstCell(draw, span);
-            long base = firstIndex + partition * cells;
+            long base = partition * cells;
             hashes[i + stride] = base + first;
             hashes[i + 2 * stride] = base + secondCell(draw, first, segment);
             hashes[i + 3 * stride] = base + thirdCell(draw, first, segment);
@@ -106,7 +115,7 @@ public final class FuseTable {
     }
 
     private long cell(long index) {
-        long bit = firstBit + index * width;
+        long bit = index * width;
         return words.get(bit >>> 3) >>> (bit & 7);
     }
 }

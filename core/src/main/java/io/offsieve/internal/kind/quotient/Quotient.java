@@ -6,6 +6,7 @@ import io.offsieve.MembershipFilter;
 import io.offsieve.QuotientFilter;
 import io.offsieve.internal.filter.AbstractRemovableFilter;
 import io.offsieve.internal.filter.Layout;
+import io.offsieve.internal.filter.TableSample;
 import io.offsieve.internal.filter.WriterLock;
 import io.offsieve.internal.format.Control;
 import io.offsieve.internal.format.Header;
@@ -30,6 +31,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
     // A running writer finishes most changes within this many spins, and nearly all within the second number.
     private static final int SPINS_BEFORE_READING_JOURNAL = 64;
     private static final int SPINS_BEFORE_COPYING = 1024;
+    private static final int SAMPLED_BLOCKS = 1 << 13;
     private static final int ONLY_PERMIT = 0;
 
     private final QuotientLayout layout;
@@ -286,17 +288,23 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
     @Override
     public FilterStats computeStats() {
         beginScan();
+        // Walking runs is slow, so a sample tells what a run holds on average, and only the runs are all counted.
+        long stride = new TableSample(layout.blocks(), SAMPLED_BLOCKS).stride();
         long[] keysAndSlots = new long[2];
-        slots.forEach((fingerprint, count, used) -> {
+        slots.forEach(stride, (fingerprint, count, used) -> {
             keysAndSlots[0]++;
             keysAndSlots[1] += used;
         });
-        double load = (double) keysAndSlots[1] / layout.quotients();
+        double sampledRuns = (double) slots.occupiedQuotients(stride);
+        double runs = (double) slots.occupiedQuotients(1);
+        double keys = sampledRuns == 0 ? runs : keysAndSlots[0] * (runs / sampledRuns);
+        double used = sampledRuns == 0 ? runs : keysAndSlots[1] * (runs / sampledRuns);
+        double load = used / layout.quotients();
         return stats(
                 Math.min(1, load),
-                (double) keysAndSlots[0],
-                layout.rate(keysAndSlots[0]),
+                keys,
+                layout.rate(Math.round(keys)),
                 load > QuotientLayout.RATED_LOAD + 0.01,
-                shareOfCapacity((double) keysAndSlots[1]));
+                shareOfCapacity(used));
     }
 }

@@ -134,9 +134,23 @@ final class Slots {
         void visit(long fingerprint, long count, long slots);
     }
 
+    /** Returns the number of quotients that have a run, in every n-th block. */
+    long occupiedQuotients(long blockStride) {
+        long occupied = 0;
+        for (long first = 0; first < end; first += blockStride * Long.SIZE) {
+            occupied += Long.bitCount(words.get(blockAt(first) + OCCUPIED));
+        }
+        return occupied;
+    }
+
     void forEach(Visitor visitor) {
-        long slot = 0;
-        for (long first = 0; first < end; first += Long.SIZE) {
+        forEach(1, visitor);
+    }
+
+    /** Visits the entries of the quotients of every n-th block. */
+    void forEach(long blockStride, Visitor visitor) {
+        for (long first = 0; first < end; first += blockStride * Long.SIZE) {
+            long slot = first == 0 ? 0 : endOfRuns(first - 1);
             for (long rest = words.get(blockAt(first) + OCCUPIED); rest != 0; rest &= rest - 1) {
                 long quotient = first + Long.numberOfTrailingZeros(rest);
                 slot = Math.max(slot, quotient);

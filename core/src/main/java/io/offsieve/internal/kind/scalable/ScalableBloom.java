@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * filter grows again only when all its stages are full.
  */
 final class ScalableBloom extends AbstractMutableFilter implements ScalableBloomFilter {
+    private static final int ALWAYS_PROBED = 3;
+
     private record Stage(
             int index,
             BloomTable table,
@@ -117,12 +119,14 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     private static boolean contains(Stage newest, long hash) {
-        for (Stage stage = newest; stage != null; stage = stage.older) {
-            if (stage.table.missing(hash) == 0) {
-                return true;
-            }
+        // An early exit cannot be predicted, and keeps cache misses from overlapping. So the stages that hold nearly
+        // all keys are always probed.
+        int lastProbed = newest.index - ALWAYS_PROBED;
+        int found = 0;
+        for (Stage stage = newest; stage != null && (stage.index > lastProbed || found == 0); stage = stage.older) {
+            found |= Bits.oneIfZero(stage.table.missing(hash));
         }
-        return false;
+        return found != 0;
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.offsieve.internal.filter.Layout;
 import io.offsieve.internal.format.Request;
 import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.kind.bloom.BloomLayout;
+import io.offsieve.internal.kind.bloom.BloomSizing;
 import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Mix;
 
@@ -29,6 +30,12 @@ public record ScalableLayout(BloomLayout first) implements Layout {
     private static final int EXTRA_KEYS = 8;
     private static final int LARGE_STAGE_KEYS = 1 << 20;
 
+    public ScalableLayout {
+        if (first.alignedWord()) {
+            throw new IllegalArgumentException("a stage cannot have a single aligned word");
+        }
+    }
+
     public static ScalableLayout plan(Request request) {
         return new ScalableLayout(planStage(request, 0));
     }
@@ -38,7 +45,7 @@ public record ScalableLayout(BloomLayout first) implements Layout {
         double rate = request.rate() * (1 - TIGHTENING) * StrictMath.pow(TIGHTENING, stage);
         // Planning a table sets aside part of its rate for colliding digests. The whole filter needs that only once,
         // and the rate of the stages not yet made covers it, so it is given back here.
-        return BloomLayout.plan(
+        return BloomSizing.compact(
                 request.resized(FilterKind.BLOOM, keys, rate + Mix.digestFloor(keys)), BloomLayout.BITS);
     }
 

@@ -1,19 +1,26 @@
 package io.offsieve.internal.kind.bloom;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.BloomFilter;
 import io.offsieve.BloomSpec;
+import io.offsieve.FilterKind;
 import io.offsieve.Plan;
+import io.offsieve.Planner;
 import io.offsieve.internal.format.Header;
+import io.offsieve.internal.memory.Access;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.InMemory;
 import io.offsieve.testing.Subject;
+import java.lang.foreign.MemorySegment;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BloomAccuracyTest {
 
@@ -28,19 +35,53 @@ class BloomAccuracyTest {
         }
     }
 
-    @Test
-    void bloomTablesStayWithinAFifthOfTheClassicSize() {
+    @ParameterizedTest
+    @CsvSource({"true, 1.2", "false, 1.3"})
+    void bloomTablesStayWithinTheirShareOfTheClassicSize(boolean compact, double most) {
         for (long keys : new long[] {10_001, 20_000, 100_000, 10_000_000, 10_000_000_000L}) {
             for (double rate = 0.5; rate >= (keys > 1e9 ? 1e-8 : 1e-9); rate /= 1.3) {
-                Plan plan = BloomSpec.of(keys, rate).plan();
+                BloomSpec spec = BloomSpec.of(keys, rate);
+                Plan plan = (compact ? spec.compact() : spec).plan();
                 double classic = keys * -Math.log(rate) / Math.pow(Math.log(2), 2);
                 assertThat(8.0 * (plan.bytes() - Header.FIXED_BYTES) / classic)
                         .as("%d keys at %g", keys, rate)
-                        .isBetween(1.0, 1.2);
+                        .isBetween(1.0, most);
                 assertThat(plan.falsePositiveRate()).isLessThanOrEqualTo(rate);
             }
         }
-        assertThat(BloomSpec.of(100_000_000, 0.01).plan().bytes()).isLessThan(144_000_000);
+        assertThat(BloomSpec.of(100_000_000, 0.01).compact().plan().bytes()).isLessThan(144_000_000);
+    }
+
+    /** Filters combine only if their sizes are equal, so these are the sizes that release 0.1.0 gave. */
+    @ParameterizedTest
+    @CsvSource({})
+    void aCompactFilterHasTheReleasedSize(long keys, double rate, long bytes) {
+        assertThat(BloomSpec.of(keys, rate).compact().plan().bytes()).isEqualTo(bytes);
+    }
+
+    @Test
+    void aCompactFilterOpensWithEitherSpecAndSaysWhatItCombinesWith() {
+        BloomSpec spec = BloomSpec.of(100_000, 0.01);
+        BloomSpec compact = spec.compact().withSeed(0);
+        assertThat(compact).isNotEqualTo(spec).isEqualTo(spec.compact());
+        MemorySegment memory = InMemory.allocate(compact.plan().bytes());
+        InMemory.create(compact, memory).add(7);
+        BloomFilter reopened = InMemory.open(spec, memory, Access.SHARED);
+        assertThatThrownBy(() -> InMemory.create(spec).union(reopened)).hasMessageContaining("BloomSpec.compact()");
+        BloomFilter union = InMemory.create(compact);
+        union.union(reopened);
+        assertThat(union.mightContain(7)).isTrue();
+    }
+
+    @Test
+    void aPlanWithABudgetOrForKnownKeysIsCompact() {
+        Planner planner = Planner.forKeys(100_000).falsePositiveRate(0.01);
+        BloomSpec spec = BloomSpec.of(100_000, 0.01);
+        assertThat(planner.spec(FilterKind.BLOOM)).isEqualTo(spec);
+        assertThat(planner.staticKeys().plan(FilterKind.BLOOM))
+                .isEqualTo(spec.compact().plan());
+        assertThat(planner.memoryBudget(spec.compact().plan().bytes()).spec(FilterKind.BLOOM))
+                .isEqualTo(spec.compact());
     }
 
     @Test

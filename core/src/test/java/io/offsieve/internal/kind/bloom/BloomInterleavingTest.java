@@ -28,8 +28,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ExtendWith(Stepping.class)
 @Timeout(200)
 class BloomInterleavingTest {
+    // Stands for the number of words in the shape with one aligned word.
+    private static final int ALIGNED = 0;
+
     static Stream<Arguments> shapes() {
         return Stream.of(
+                Arguments.of(1, ALIGNED),
                 Arguments.of(1, 1),
                 Arguments.of(1, 2),
                 Arguments.of(1, 4),
@@ -40,7 +44,8 @@ class BloomInterleavingTest {
 
     private static BloomFilter holding(int linesPerKey, int words, long... keys) {
         Header header = Header.of(
-                Specs.request(BloomSpec.of(1, 0.5)), new BloomLayout(1, linesPerKey, words, 3, BloomLayout.BITS));
+                Specs.request(BloomSpec.of(1, 0.5)),
+                new BloomLayout(1, linesPerKey, Math.max(1, words), 3, BloomLayout.BITS, words == ALIGNED));
         BloomFilter filter = (BloomFilter) InMemory.create(InitialContent.empty(header));
         LongStream.of(keys).forEach(filter::add);
         return filter;

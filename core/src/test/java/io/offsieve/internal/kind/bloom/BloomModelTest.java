@@ -17,18 +17,21 @@ class BloomModelTest {
 
     @ParameterizedTest
     @CsvSource({
-        // lines, words, bits, spacing, keys
-        "64, 1, 3, 1, 6250",
-        "64, 1, 5, 1, 2900",
-        "64, 1, 6, 1, 2400",
-        "16, 2, 3, 1, 800",
-        "64, 2, 3, 1, 3000",
-        "64, 4, 2, 1, 2800",
-        "64, 8, 1, 1, 3000",
-        "64, 2, 3, 4, 2800"
+        // lines, words, bits, spacing, keys, aligned word
+        "64, 1, 3, 1, 5900, true",
+        "64, 1, 5, 1, 2700, true",
+        "64, 1, 3, 1, 6250, false",
+        "64, 1, 5, 1, 2900, false",
+        "64, 1, 6, 1, 2400, false",
+        "16, 2, 3, 1, 800, false",
+        "64, 2, 3, 1, 3000, false",
+        "64, 4, 2, 1, 2800, false",
+        "64, 8, 1, 1, 3000, false",
+        "64, 2, 3, 4, 2800, false"
     })
-    void theModelPredictsTheMeanAndTheSpreadOfRealTables(int lines, int words, int bits, int spacing, int keys) {
-        BloomLayout layout = new BloomLayout(lines, 1, words, bits, spacing);
+    void theModelPredictsTheMeanAndTheSpreadOfRealTables(
+            int lines, int words, int bits, int spacing, int keys, boolean alignedWord) {
+        BloomLayout layout = new BloomLayout(lines, 1, words, bits, spacing, alignedWord);
         SplittableRandom random = new SplittableRandom(1);
         double[] rates = DoubleStream.generate(() -> rateOfATable(layout, keys, random))
                 .limit(TABLES)

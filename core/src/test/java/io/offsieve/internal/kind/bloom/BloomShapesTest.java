@@ -37,15 +37,20 @@ class BloomShapesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0.2,1 unaligned word",
-        "0.01,1 unaligned word",
-        "0.005,1 x 2 words",
-        "0.001,1 x 4 words",
-        "1e-4,2 x 2 words",
-        "1e-9,3 x 4 words"
+        "0.2,false,1 word",
+        "0.01,false,1 word",
+        "0.2,true,1 unaligned word",
+        "0.01,true,1 unaligned word",
+        "0.005,true,1 x 2 words",
+        "0.001,false,1 x 2 words",
+        "0.001,true,1 x 4 words",
+        "1e-4,true,2 x 2 words",
+        "1e-9,true,3 x 4 words"
     })
-    void everyWayOfAddingGivesTheSameTable(double rate, String shape) throws Exception {
-        BloomSpec spec = BloomSpec.of(rate > 0.1 ? 3 * KEYS : KEYS, rate);
+    void everyWayOfAddingGivesTheSameTable(double rate, boolean compact, String shape) throws Exception {
+        BloomSpec fast = BloomSpec.of(rate > 0.1 ? 3 * KEYS : 2 * KEYS, rate);
+        BloomSpec spec =
+                compact ? BloomSpec.of(rate > 0.1 ? 3 * KEYS : KEYS, rate).compact() : fast;
         long[] keys = LongStream.range(0, KEYS).toArray();
         byte[] serial = filled(InMemory.createAlone(spec), filter -> {
             assertThat(filter.info().layout()).contains(shape);
@@ -74,7 +79,7 @@ class BloomShapesTest {
 
     @Test
     void unalignedWordsReachBothEndsOfTheTableAndNothingBeyond() {
-        BloomSpec spec = BloomSpec.of(KEYS, 0.01);
+        BloomSpec spec = BloomSpec.of(KEYS, 0.01).compact();
         int bytes = (int) spec.plan().bytes();
         ByteBuffer buffer = ByteBuffer.allocateDirect(bytes + Long.BYTES);
         Subject.addRange(InMemory.create(spec, MemorySegment.ofBuffer(buffer)), 0, 200 * KEYS);

@@ -43,8 +43,8 @@ class PlacementTest {
 
     @Test
     void unalignedWordsSpreadOverATableOf2To36Bits() {
-        assertEven(16, hash -> UnalignedWords.offset(hash, TABLE_BYTES - 7) * 16 / TABLE_BYTES);
-        assertEven(64, hash -> UnalignedWords.offset(hash, TABLE_BYTES - 7) % 64);
+        assertEven(16, hash -> SingleWords.unalignedOffset(hash, TABLE_BYTES - 7) * 16 / TABLE_BYTES);
+        assertEven(64, hash -> SingleWords.unalignedOffset(hash, TABLE_BYTES - 7) % 64);
     }
 
     @ParameterizedTest

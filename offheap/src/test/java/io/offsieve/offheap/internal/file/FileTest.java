@@ -12,7 +12,6 @@ import io.offsieve.MutableFilter;
 import io.offsieve.ScalableSpec;
 import io.offsieve.internal.format.Control;
 import io.offsieve.internal.memory.Mix;
-import io.offsieve.internal.registry.Kinds;
 import io.offsieve.internal.registry.Specs;
 import io.offsieve.offheap.OffHeap;
 import io.offsieve.offheap.Storage;
@@ -94,7 +93,7 @@ class FileTest {
         // The file keeps the control line of one that was made here, so that no writer fills its holes.
         InStorage.create(SPEC, storage).close();
         long place = Checks.word(file, Control.PLACE);
-        Files.write(file, Kinds.header(Specs.request(spec)).encode());
+        Files.write(file, Specs.header(spec).encode());
         Checks.overwrite(file, Control.PLACE, place);
         Checks.overwrite(file, spec.plan().bytes() - 8, 0);
         try (BloomFilter filter = InStorage.open(spec, storage)) {
