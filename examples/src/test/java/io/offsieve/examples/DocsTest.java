@@ -39,6 +39,7 @@ class DocsTest {
                     "java.nio",
                     "java.nio.file",
                     "java.time",
+                    "java.util",
                     "java.util.stream")
             .map(name -> "import " + name + ".*;\n")
             .collect(Collectors.joining());

@@ -50,18 +50,18 @@ class ColumnLookupTest {
     /** Each row gives a type, a member as a list spells it, a value that is no member, and the recipes that refuse. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            smallint       | -7                   | 7                    | HEX
-            bigint         | 9007199254740993     | 9007199254740992     | HEX
-            decimal(9,2)   | 42                   | 42.01                | HEX
-            decimal(9,2)   | 42.00                | 43                   | HEX
-            decimal(20,0)  | 18446744073709551615 | 18446744073709551614 | HEX
-            double         | 12345678900          | NaN                  | HEX NUMBER
-            double         | 42.0                 | 42.5                 | HEX NUMBER
-            float          | 0.1                  | Infinity             | HEX NUMBER
+            smallint       | -7                   | 7                    | HEX DOMAIN
+            bigint         | 9007199254740993     | 9007199254740992     | HEX DOMAIN
+            decimal(9,2)   | 42                   | 42.01                | HEX DOMAIN
+            decimal(9,2)   | 42.00                | 43                   | HEX DOMAIN
+            decimal(20,0)  | 18446744073709551615 | 18446744073709551614 | HEX DOMAIN
+            double         | 12345678900          | NaN                  | HEX NUMBER DOMAIN
+            double         | 42.0                 | 42.5                 | HEX NUMBER DOMAIN
+            float          | 0.1                  | Infinity             | HEX NUMBER DOMAIN
             string         | 1234567890123456     | ''                   | ''
             varchar(20)    | 1234567890123456     | x                    | ''
             char(20)       | 1234567890123456     | 1234567890123457     | ''
-            binary         | 1234567890123456     | x                    | NUMBER
+            binary         | 1234567890123456     | x                    | NUMBER DOMAIN
             """)
     void aListedValueIsFoundOrTheColumnIsRefused(String type, String member, String other, String refusing) {
         Dataset<Row> data = texts(type, member, other);

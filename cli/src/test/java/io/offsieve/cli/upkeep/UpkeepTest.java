@@ -131,6 +131,7 @@ class UpkeepTest {
         "create @new --keys 10 --fpp 1% --kind dedupe --window 1d --zone UTC,go with a window of day",
         "create @new --keys 10 --fpp 1% --kind dedupe --event-time,needs --window",
         "create @new --keys 10 --fpp 1% --kind cap --limit 3 --window 1h --and-limit 10,such as 10/1d",
+        "create @new --keys 10 --fpp 1% --kind cuckoo --compact,goes with --kind bloom",
         "dedupe @new,give --keys and --fpp",
         "dedupe @ids --keys 10,go together",
         "dedupe @ids --lower-case,--lower-case describes",
