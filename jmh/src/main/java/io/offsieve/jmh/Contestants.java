@@ -66,6 +66,7 @@ final class Contestants {
         }
         return switch (cell.contestant()) {
             case "Offsieve Bloom" -> ours(cell, spec("bloom", keys, rate));
+            case "Offsieve compact" -> ours(cell, BloomSpec.of(keys, rate).compact());
             case "Offsieve single-thread" -> {
                 BloomSpec spec = BloomSpec.of(keys, rate);
                 yield () -> new Ours.Mutable(SingleThreadFilters.create(spec, OffHeap.memory()));

@@ -17,6 +17,7 @@ final class Suites {
 
     private static final List<String> BLOOM = List.of(
             "Offsieve Bloom",
+            "Offsieve compact",
             "Offsieve single-thread",
             "Guava",
             "DataSketches",

@@ -181,10 +181,6 @@ final class GuavaTable {
     }
 
     long setBits() {
-        long set = 0;
-        for (long word = 0; word < wordCount; word++) {
-            set += Long.bitCount(words.get(word * Long.BYTES));
-        }
-        return set;
+        return words.countBits(0, wordCount * Long.BYTES, -1);
     }
 }

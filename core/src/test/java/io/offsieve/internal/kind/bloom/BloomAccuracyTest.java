@@ -54,7 +54,14 @@ class BloomAccuracyTest {
 
     /** Filters combine only if their sizes are equal, so these are the sizes that release 0.1.0 gave. */
     @ParameterizedTest
-    @CsvSource({})
+    @CsvSource({
+        "1000, 0.01, 1600",
+        "20000, 0.2, 8704",
+        "1000000, 0.01, 1402048",
+        "1000000, 1e-3, 2107648",
+        "123456789, 1e-4, 346758208",
+        "5000000000, 1e-6, 21074069952"
+    })
     void aCompactFilterHasTheReleasedSize(long keys, double rate, long bytes) {
         assertThat(BloomSpec.of(keys, rate).compact().plan().bytes()).isEqualTo(bytes);
     }
