@@ -15,6 +15,7 @@ import io.offsieve.internal.format.StoredFilter;
 import io.offsieve.internal.key.KeyParser;
 import io.offsieve.internal.key.PreparedText;
 import io.offsieve.internal.key.Utf8Buffer;
+import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
 import io.offsieve.internal.platform.Failures;
@@ -175,6 +176,19 @@ public abstract class AbstractFilter implements MembershipFilter {
 
     protected static boolean outgrowsCache(long bytes) {
         return bytes > CACHE_BYTES;
+    }
+
+    /**
+     * Appends the index of each zero to {@code hits}, as {@link #selectChunk} does. It is a loop of its own because the
+     * place of each store depends on a look-up, and the processor would make the next key's loads wait for that.
+     */
+    protected static int selectZeros(long[] mismatches, int count, int first, int[] hits, int found) {
+        int total = found;
+        for (int i = 0; i < count; i++) {
+            hits[total] = first + i;
+            total += Bits.oneIfZero(mismatches[i]);
+        }
+        return total;
     }
 
     /**

@@ -34,6 +34,15 @@ public final class Bits {
         return shift + SELECT_IN_BYTE[(within & 7) << 8 | ((int) (word >>> shift) & 0xFF)];
     }
 
+    /** Counts the set bits in the first words of an array. The JIT vectorises this loop only if it does nothing else. */
+    public static int count(long[] words, int length) {
+        int count = 0;
+        for (int i = 0; i < length; i++) {
+            count += Long.bitCount(words[i]);
+        }
+        return count;
+    }
+
     /** The low {@code count} bits, for a count from 0 to 63. */
     public static long low(int count) {
         return ~(-1L << count);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Words {
     /** A scan takes this much at a time. It stays in the nearest cache, and the JIT vectorises a loop with an int index. */
-    public static final int SCAN_BYTES = 1 << 14;
+    public static final int PIECE_BYTES = 1 << 13;
 
     private static final ValueLayout.OfLong PLAIN = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final ValueLayout.OfShort SHORT =
@@ -263,8 +263,8 @@ public final class Words {
 
     /** Sets every bit that is set in other words of the same size. */
     public void orAll(Words source) {
-        for (long start = 0; start < bytes(); start += SCAN_BYTES) {
-            long length = Math.min(SCAN_BYTES, bytes() - start);
+        for (long start = 0; start < bytes(); start += PIECE_BYTES) {
+            long length = Math.min(PIECE_BYTES, bytes() - start);
             MemorySegment from = source.segment.asSlice(start, length);
             MemorySegment to = segment.asSlice(start, length);
             if (atomic) {
@@ -292,21 +292,26 @@ public final class Words {
         }
     }
 
-    /** Counts the set bits within a mask, in a range of whole words. */
-    public long countBits(long from, long to, long mask) {
+    /** Copies words from an offset to the start of an array, and returns their number: as many as fit and lie before the end. */
+    public int copy(long from, long end, long[] target) {
+        int count = (int) Math.min(target.length, (end - from) / Long.BYTES);
+        MemorySegment.copy(segment, PLAIN, from, target, 0, count);
+        return count;
+    }
+
+    /** Counts the set bits in the words before an offset. */
+    public long countBits(long end) {
+        long[] piece = newPiece(end);
         long count = 0;
-        for (long start = from; start < to; start += SCAN_BYTES) {
-            count += countBits(segment.asSlice(start, Math.min(SCAN_BYTES, to - start)), mask);
+        for (long start = 0; start < end; start += PIECE_BYTES) {
+            count += Bits.count(piece, copy(start, end, piece));
         }
         return count;
     }
 
-    private static int countBits(MemorySegment piece, long mask) {
-        int count = 0;
-        for (int i = 0, words = (int) piece.byteSize() / Long.BYTES; i < words; i++) {
-            count += Long.bitCount(piece.getAtIndex(PLAIN, i) & mask);
-        }
-        return count;
+    /** Returns an array for {@link #copy}, to scan this many bytes in pieces. */
+    public static long[] newPiece(long bytes) {
+        return new long[(int) Math.min(PIECE_BYTES, bytes) / Long.BYTES];
     }
 
     public void and(long offset, long mask) {

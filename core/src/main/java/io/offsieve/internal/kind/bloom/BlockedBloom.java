@@ -51,7 +51,8 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     @Override
     protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
         prefetch(hashes, count);
-        return table.select(hashes, count, first, hits, found);
+        table.missingOfAll(hashes, count);
+        return selectZeros(hashes, count, first, hits, found);
     }
 
     @Override

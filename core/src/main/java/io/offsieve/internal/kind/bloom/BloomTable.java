@@ -1,6 +1,5 @@
 package io.offsieve.internal.kind.bloom;
 
-import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Mix;
 import io.offsieve.internal.memory.Words;
 
@@ -170,31 +169,23 @@ public final class BloomTable {
         return seen;
     }
 
-    // Each shape has loops of its own, which stay tight after other shapes have run in the JVM (benchmark "mixed").
-    int select(long[] hashes, int count, int first, int[] hits, int found) {
-        int total = found;
-        if (aligned) {
-            for (int i = 0; i < count; i++) {
-                hits[total] = first + i;
-                total += Bits.oneIfZero(missingInAligned(hashes[i]));
-            }
-        } else if (unaligned) {
-            for (int i = 0; i < count; i++) {
-                hits[total] = first + i;
-                total += Bits.oneIfZero(missingInUnaligned(hashes[i]));
-            }
-        } else if (onePair) {
-            for (int i = 0; i < count; i++) {
-                hits[total] = first + i;
-                total += Bits.oneIfZero(missingInPair(hashes[i]));
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                hits[total] = first + i;
-                total += Bits.oneIfZero(missingInAnyShape(hashes[i]));
-            }
+    /**
+     * Replaces each hash by what {@link #missing} gives. Each shape has a loop of its own, which stays tight after other
+     * shapes have run in the JVM (benchmark "mixed").
+     */
+    void missingOfAll(long[] hashes, int count) {
+        for (int i = 0; aligned && i < count; i++) {
+            hashes[i] = missingInAligned(hashes[i]);
         }
-        return total;
+        for (int i = 0; unaligned && i < count; i++) {
+            hashes[i] = missingInUnaligned(hashes[i]);
+        }
+        for (int i = 0; onePair && i < count; i++) {
+            hashes[i] = missingInPair(hashes[i]);
+        }
+        for (int i = 0; wordsPerLine > 1 && !onePair && i < count; i++) {
+            hashes[i] = missingInAnyShape(hashes[i]);
+        }
     }
 
     void addAll(long[] hashes, int count) {
@@ -217,6 +208,6 @@ public final class BloomTable {
     }
 
     public BloomScan scan() {
-        return BloomScan.of(layout, words.countBits(0, bytes, -1), words::get);
+        return BloomScan.of(layout, words.countBits(bytes), words::get);
     }
 }

@@ -94,10 +94,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
 
     @Override
     protected boolean removeHash(long hash) {
-        long clears = control.getAcquire(Control.CLEARS);
         if (onePair) {
-            return lowerPair(Placement.firstOffset(hash, bloomBytes), hash, 0, 2, clears);
+            long clears = control.get(Control.CLEARS);
+            return lowerPair(Placement.firstOffset(hash, bloomBytes) + control.zeroAfter(clears), hash, 0, 2, clears);
         }
+        long clears = control.getAcquire(Control.CLEARS);
         if (missing(hash) != 0) {
             return false;
         }
@@ -166,7 +167,8 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
                 tryChange(first, seenFirst, firstUnits, -1) || lowerUnderContention(first, firstUnits, clears);
         boolean loweredSecond =
                 tryChange(second, seenSecond, secondUnits, -1) || lowerUnderContention(second, secondUnits, clears);
-        if (wasClearedSince(clears)) {
+        // This read needs no fence: it matters only after a compare-and-set, which is one.
+        if (control.get(Control.CLEARS) != clears) {
             // Later keys may have given a word its old value again, so the counts may have been theirs.
             raise(first, words.getVolatile(first), loweredFirst ? firstUnits : 0);
             raise(second, words.getVolatile(second), loweredSecond ? secondUnits : 0);
@@ -327,12 +329,10 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
     @Override
     protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
         prefetch(hashes, count);
-        int total = found;
         for (int i = 0; i < count; i++) {
-            hits[total] = first + i;
-            total += Bits.oneIfZero(missing(hashes[i]));
+            hashes[i] = missing(hashes[i]);
         }
-        return total;
+        return selectZeros(hashes, count, first, hits, found);
     }
 
     @Override
@@ -397,10 +397,11 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         beginScan();
         long nonZero = 0;
         double sum = 0;
-        for (long from = 0; from < words.bytes(); from += Words.SCAN_BYTES) {
-            int bytes = (int) Math.min(Words.SCAN_BYTES, words.bytes() - from);
-            nonZero += countNonZero(from, bytes);
-            sum += (double) sumOfCounters(from, bytes);
+        long[] piece = Words.newPiece(words.bytes());
+        for (long from = 0; from < words.bytes(); from += Words.PIECE_BYTES) {
+            int count = words.copy(from, words.bytes(), piece);
+            sum += (double) sumOfCounters(piece, count);
+            nonZero += countNonZero(piece, count);
         }
         BloomScan scan = BloomScan.of(layout, nonZero, this::bloomWord);
         // Every add raises the same number of counters, so their sum tells the adds that have not been removed.
@@ -408,18 +409,18 @@ final class CountingBloom extends AbstractRemovableFilter implements CountingBlo
         return stats(scan.fill(), scan.keys(), scan.rate(), scan.fill() == 1, shareOfCapacity(adds));
     }
 
-    private int countNonZero(long from, int bytes) {
-        int count = 0;
-        for (int at = 0; at < bytes; at += BloomLayout.COUNTERS * Long.BYTES) {
-            count += Long.bitCount(bloomWord((from + at) / BloomLayout.COUNTERS));
+    /** Overwrites the words. */
+    private static int countNonZero(long[] piece, int count) {
+        for (int i = 0; i < count; i++) {
+            piece[i] = nonZero(piece[i]);
         }
-        return count;
+        return Bits.count(piece, count);
     }
 
-    private long sumOfCounters(long from, int bytes) {
+    private long sumOfCounters(long[] piece, int count) {
         long sum = 0;
-        for (int at = 0; at < bytes; at += Long.BYTES) {
-            long word = words.get(from + at);
+        for (int i = 0; i < count; i++) {
+            long word = piece[i];
             sum += clamps || !CounterWord.isWide(word) ? CounterWord.sumOfPlain(word) : CounterWord.knownTotal(word);
         }
         return sum;

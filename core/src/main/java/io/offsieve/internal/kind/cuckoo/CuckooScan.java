@@ -1,6 +1,7 @@
 package io.offsieve.internal.kind.cuckoo;
 
 import io.offsieve.internal.filter.TableSample;
+import io.offsieve.internal.memory.Bits;
 import io.offsieve.internal.memory.Words;
 import java.util.function.LongToIntFunction;
 
@@ -8,9 +9,7 @@ import java.util.function.LongToIntFunction;
 final class CuckooScan {
     // Finding a repeated entry takes a cache miss, and there are few, so they are counted in this many buckets.
     private static final int SAMPLED_BUCKETS = 1 << 13;
-    private static final int PIECE_BUCKETS = Words.SCAN_BYTES / Long.BYTES;
 
-    private final Words words;
     private final Bucket codec;
     private long entries;
     private long slotsOfCounts;
@@ -19,12 +18,13 @@ final class CuckooScan {
 
     /** {@code repeatedEntries} gives the entries of a bucket that repeat one that comes before them in the table. */
     CuckooScan(Words words, Bucket codec, long buckets, Stash stash, LongToIntFunction repeatedEntries) {
-        this.words = words;
         this.codec = codec;
         this.entries = stash.size();
         this.repeats = (double) (stash.totalWeight() - entries);
-        for (long first = 0; first < buckets; first += PIECE_BUCKETS) {
-            addPiece(CuckooLayout.BUCKETS_AT + first * Long.BYTES, (int) Math.min(PIECE_BUCKETS, buckets - first));
+        long[] piece = Words.newPiece(buckets * Long.BYTES);
+        long end = CuckooLayout.BUCKETS_AT + buckets * Long.BYTES;
+        for (long start = CuckooLayout.BUCKETS_AT; start < end; start += Words.PIECE_BYTES) {
+            addPiece(piece, words.copy(start, end, piece));
         }
         TableSample sample = new TableSample(buckets, SAMPLED_BUCKETS);
         long repeated = 0;
@@ -34,25 +34,18 @@ final class CuckooScan {
         this.distinctEntries = Math.max(0, entries - repeated * buckets / sample.size());
     }
 
-    private void addPiece(long start, int count) {
-        long end = start + (long) count * Long.BYTES;
-        entries += words.countBits(start, end, codec.prefixField());
-        for (int i = nextFlagged(start, 0, count); i < count; i = nextFlagged(start, i + 1, count)) {
-            long word = words.get(start + (long) i * Long.BYTES);
+    private void addPiece(long[] piece, int count) {
+        for (int i = 0; i < count; i++) {
             // A pinned entry has lost its weight, and counts once.
-            if (!codec.isPinned(word)) {
-                addCounts(word);
+            if (!Bucket.isPlain(piece[i]) && !codec.isPinned(piece[i])) {
+                addCounts(piece[i]);
             }
         }
-    }
-
-    /** A loop of its own, since one that makes a call must repeat the segment's checks for every word. */
-    private int nextFlagged(long start, int from, int count) {
-        int i = from;
-        while (i < count && Bucket.isPlain(words.get(start + (long) i * Long.BYTES))) {
-            i++;
+        long prefixField = codec.prefixField();
+        for (int i = 0; i < count; i++) {
+            piece[i] &= prefixField;
         }
-        return i;
+        entries += Bits.count(piece, count);
     }
 
     private void addCounts(long word) {

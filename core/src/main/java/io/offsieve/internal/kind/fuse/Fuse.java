@@ -23,8 +23,12 @@ final class Fuse extends AbstractFilter {
 
     @Override
     protected int selectChunk(long[] hashes, int count, int first, int[] hits, int found) {
-        table.locate(hashes, count, CHUNK);
-        return table.test(hashes, count, CHUNK, first, hits, found);
+        if (outgrowsCache(words.bytes())) {
+            table.mismatchOfAll(hashes, count, CHUNK);
+        } else {
+            table.mismatchOfAll(hashes, count);
+        }
+        return selectZeros(hashes, count, first, hits, found);
     }
 
     @Override

@@ -84,11 +84,18 @@ public final class FuseTable {
         return ((cell(first) ^ cell(second) ^ cell(third) ^ hash) & mask) | emptiness;
     }
 
+    /** Replaces each hash by what {@link #mismatch(long)} gives. */
+    void mismatchOfAll(long[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            hashes[i] = mismatch(hashes[i]);
+        }
+    }
+
     /**
-     * Stores the indexes of each hash's three cells 1, 2 and 3 strides after it in the array, so that {@link #test}
-     * does little more than load them.
+     * Does the same for a table beyond the cache. It first stores the indexes of each hash's three cells 1, 2 and 3 strides
+     * after it in the array, so that the loop that loads them is short and overlaps many misses.
      */
-    void locate(long[] hashes, int count, int stride) {
+    void mismatchOfAll(long[] hashes, int count, int stride) {
         for (int i = 0; i < count; i++) {
             int partition = partition(hashes[i]);
             long draw = draw(hashes[i], multipliers[partition]);
@@ -98,20 +105,9 @@ public final class FuseTable {
             hashes[i + 2 * stride] = base + secondCell(draw, first, segment);
             hashes[i + 3 * stride] = base + thirdCell(draw, first, segment);
         }
-    }
-
-    int test(long[] located, int count, int stride, int first, int[] hits, int found) {
-        // The hits are collected in a second loop. Their positions depend on the loaded cells, so storing them here
-        // could make the next key's loads wait.
         for (int i = 0; i < count; i++) {
-            located[i] = mismatch(located[i], located[i + stride], located[i + 2 * stride], located[i + 3 * stride]);
+            hashes[i] = mismatch(hashes[i], hashes[i + stride], hashes[i + 2 * stride], hashes[i + 3 * stride]);
         }
-        int total = found;
-        for (int i = 0; i < count; i++) {
-            hits[total] = first + i;
-            total += Bits.oneIfZero(located[i]);
-        }
-        return total;
     }
 
     private long cell(long index) {

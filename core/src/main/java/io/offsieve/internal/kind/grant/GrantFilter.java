@@ -97,7 +97,7 @@ abstract class GrantFilter extends AbstractFilter implements WindowedFilter {
     @Override
     public final boolean mightContain(long key) {
         words.beginRead();
-        return table.holds(hash(key), table.peek());
+        return table.holds(hash(key));
     }
 
     @Override

@@ -245,6 +245,12 @@ final class GrantTable implements Grants {
         return count(stages.newest(), hash, timeline.oldestCounted(moment)) > 0;
     }
 
+    /** The clock is slow to read, and cannot matter for a key that has no grant at all. */
+    @Override
+    public boolean holds(long hash) {
+        return count(stages.newest(), hash, timeline.oldestKept()) > 0 && holds(hash, peek());
+    }
+
     @Override
     public boolean takeBack(long hash, long moment) {
         return takeLatest(stages.newest(), hash, timeline.oldestCounted(moment), timeline.presentEpoch());

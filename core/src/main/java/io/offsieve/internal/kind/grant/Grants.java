@@ -45,6 +45,11 @@ interface Grants {
     /** Whether any grant counts towards any limit. */
     boolean holds(long hash, long moment);
 
+    /** The same, for the present moment. */
+    default boolean holds(long hash) {
+        return holds(hash, peek());
+    }
+
     boolean isUnderLimits(long hash, int firstLimit, long moment);
 
     void clear();

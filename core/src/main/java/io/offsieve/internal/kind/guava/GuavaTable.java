@@ -181,6 +181,6 @@ final class GuavaTable {
     }
 
     long setBits() {
-        return words.countBits(0, wordCount * Long.BYTES, -1);
+        return words.countBits(wordCount * Long.BYTES);
     }
 }
