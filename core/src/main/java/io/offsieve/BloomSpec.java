@@ -27,7 +27,7 @@ public final class BloomSpec extends SizedSpec<BloomSpec, BloomFilter> {
     }
 
     /**
-     * {@return this spec for a filter that is up to a fifth smaller, and whose adds take up to twice as long} An existing
+     * {@return this spec for a filter that is up to a sixth smaller, and whose adds take up to twice as long} An existing
      * filter opens with either spec, and keeps its layout. Filters combine only if their layouts are equal.
      */
     public BloomSpec compact() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.offsieve.KeyRecipe.Form;
+import io.offsieve.internal.memory.Mix;
 import io.offsieve.testing.Checks;
 import io.offsieve.testing.Child;
 import io.offsieve.testing.InMemory;
@@ -12,10 +13,15 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -26,6 +32,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KeysTest {
     private static final KeyedDigest KEYED = KeyedDigest.withSecret("sixteen bytes ok".getBytes(UTF_8));
+
+    /** The digests on that page come from rapidhash's own C code. */
+    @Test
+    void theFormatPageHasTheRightTestVectors() throws IOException {
+        List<MatchResult> rows = Pattern.compile("\\| (?:`(.+)`|\\(empty\\)) \\| `(\\w{16})` \\| `(\\w{16})` \\|")
+                .matcher(Files.readString(Path.of("../docs/format.md")))
+                .results()
+                .toList();
+        assertThat(rows).hasSize(8).allSatisfy(row -> {
+            long digest = Keys.utf8(Objects.toString(row.group(1), ""));
+            assertThat(HexFormat.of().toHexDigits(digest)).isEqualTo(row.group(2));
+            assertThat(HexFormat.of().toHexDigits(Mix.hash(digest, Mix.next(0))))
+                    .isEqualTo(row.group(3));
+        });
+    }
 
     private static void checkEverySource(String text) {
         byte[] bytes = text.getBytes(UTF_8);

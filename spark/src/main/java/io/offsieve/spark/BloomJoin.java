@@ -55,7 +55,7 @@ final class BloomJoin {
         if (counts.getLong(0) != counts.getLong(1)) {
             return plain;
         }
-        BloomSpec spec = BloomSpec.of(Math.max(1, counts.getLong(0)), RATE);
+        BloomSpec spec = BloomSpec.of(Math.max(1, counts.getLong(0)), RATE).compact();
         Dataset<Row> hashes = right.select(column(keys.rightHash()));
         ShippedFilter filter = ShippedFilter.ship(
                 session.sparkContext(),

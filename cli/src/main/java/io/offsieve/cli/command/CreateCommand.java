@@ -43,7 +43,7 @@ public final class CreateCommand extends FileCommand {
             description = "bloom (the default), counting, scalable, cuckoo, quotient, dedupe or cap.")
     FilterKind kind = FilterKind.BLOOM;
 
-    @Option(names = "--compact", description = "A bloom filter that is up to a fifth smaller, with slower adds.")
+    @Option(names = "--compact", description = "A bloom filter that is up to a sixth smaller, with slower adds.")
     boolean compact;
 
     @Mixin

@@ -37,7 +37,7 @@ import java.util.function.LongPredicate;
  * <p>A batch is cut into chunks, and each chunk's keys are hashed first. If the table is too large for the cache, a
  * short loop then loads one word per key, so that many cache misses overlap. The real work follows, on lines that are
  * in the cache by then (benchmark "bloom"). Each kind has its own loops over a chunk, so that the JIT compiles them for
- * that kind alone.
+ * that kind alone. The Vector API is of no use here: it hashes a chunk more slowly than the plain loop.
  */
 public abstract class AbstractFilter implements MembershipFilter {
     /** The most keys in a chunk. */

@@ -20,6 +20,9 @@ sealed class BlockedBloom extends AbstractMutableFilter implements BloomFilter {
     /**
      * The common shapes get a class each. Their single calls then stay small enough for the JIT to inline, whatever
      * other shapes the JVM has run (benchmark "mixed").
+     *
+     * <p>A class for each filter would make its segment a constant, and spare a third of a call's instructions. But a call
+     * site that meets three such filters inlines none and is slower than this, and each new filter would start uncompiled.
      */
     static BlockedBloom over(StoredFilter stored, BloomLayout layout) {
         if (layout.alignedWord()) {
