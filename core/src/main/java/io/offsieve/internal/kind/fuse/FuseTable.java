@@ -61,15 +61,17 @@ public final class FuseTable {
 
     /** Returns zero if the hash is present. */
     public long mismatch(long hash) {
-        if (onePartition) {
-            long draw = draw(hash, firstMultiplier);
-            long first = firstCell(draw, span);
-            return mismatch(hash, first, secondCell(draw, first, segment), thirdCell(draw, first, segment));
+        long multiplier = firstMultiplier;
+        long base = 0;
+        // Both cases share the rest. Two copies of it would halve the speed of a program that has filters of both
+        // sorts.
+        if (!onePartition) {
+            int partition = partition(hash);
+            multiplier = multipliers[partition];
+            base = partition * cells;
         }
-        int partition = partition(hash);
-        long draw = draw(hash, multipliers[partition]);
+        long draw = draw(hash, multiplier);
         long first = firstCell(draw, span);
-        long base = partition * cells;
         return mismatch(
                 hash, base + first, base + secondCell(draw, first, segment), base + thirdCell(draw, first, segment));
     }

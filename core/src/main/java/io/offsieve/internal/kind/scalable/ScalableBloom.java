@@ -119,9 +119,8 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     private static boolean contains(Stage newest, long hash) {
-        // An early exit cannot be predicted, and keeps cache misses from overlapping. So the stages that hold nearly
-        // all keys are always probed.
-        int lastProbed = newest.index - ALWAYS_PROBED;
+        // In the cache, a mispredicted early exit costs more than probing the few stages that hold nearly all keys.
+        int lastProbed = newest.index - (outgrowsCache(newest.end) ? 1 : ALWAYS_PROBED);
         int found = 0;
         for (Stage stage = newest; stage != null && (stage.index > lastProbed || found == 0); stage = stage.older) {
             found |= Bits.oneIfZero(stage.table.missing(hash));
