@@ -65,6 +65,7 @@ public final class PageStore implements AutoCloseable {
      * Returns the number of a new page. Only one thread may allocate. Afterwards, any threads may read and write
      * different pages at once.
      */
+    @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
     int allocate() {
         if (arena == null) {
             arena = Arena.ofShared();

@@ -127,7 +127,7 @@ final class CounterWord {
     static long sumOfPlain(long counters) {
         long lowHalves = 0x0F0F0F0F0F0F0F0FL;
         // The product gathers all eight bytes in the highest, and their sum is at most 240.
-        return ((counters & lowHalves) + (counters >>> 4 & lowHalves)) * 0x0101010101010101L >>> 56;
+        return (((counters & lowHalves) + ((counters >>> 4) & lowHalves)) * 0x0101010101010101L) >>> 56;
     }
 
     /** Returns 4 bits per counter, with 15 for a count that may be higher. That is a word of format 1. */
