@@ -2,6 +2,7 @@ package io.offsieve;
 
 import io.offsieve.internal.format.Metadata;
 import io.offsieve.internal.key.KeyParser;
+import io.offsieve.internal.key.UnicodeText;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Objects;
@@ -114,6 +115,16 @@ public record KeyRecipe(Form form, boolean lowerCase, boolean tidy, String colum
     /** {@return this recipe, with letter case ignored} */
     public KeyRecipe lowerCased() {
         return new KeyRecipe(form, true, tidy, column, rules);
+    }
+
+    /**
+     * {@return text as a {@link #tidied()} recipe sees it} That is without white space around it, with plain spaces for
+     * no-break ones, and with its accents composed.
+     *
+     * @param text any text
+     */
+    public static String tidyText(String text) {
+        return UnicodeText.tidy(text);
     }
 
     /** {@return this recipe, ignoring white space around the text and the way its accents are encoded} */

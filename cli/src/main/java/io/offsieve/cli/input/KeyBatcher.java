@@ -9,7 +9,6 @@ import io.offsieve.cli.input.format.Format;
 import io.offsieve.cli.input.format.Lines;
 import io.offsieve.cli.input.format.RowSink;
 import io.offsieve.cli.input.format.Skip;
-import io.offsieve.cli.input.format.Tidy;
 import java.io.IOException;
 
 /** The last step of one input: it hashes the keys that a format finds, and hands them to a command in batches. */
@@ -95,7 +94,7 @@ final class KeyBatcher implements RowSink {
             return;
         }
         if (tally.keys() == 0 && !maker.isSecret()) {
-            tally.setSample(maker.keying().keepsPadding() ? batch.firstText() : Tidy.text(batch.firstText()));
+            tally.setSample(maker.keying().keepsPadding() ? batch.firstText() : KeyRecipe.tidyText(batch.firstText()));
         }
         tally.countKeys(batch.count());
         batch.setRows(lines.bytes());
@@ -127,11 +126,12 @@ final class KeyBatcher implements RowSink {
 
     /** The key stays as it is, because it may be meant and Java's calls keep it too. */
     private void noteIfUntidy(String key) {
-        if (Tidy.text(key).equals(key)) {
+        if (KeyRecipe.tidyText(key).equals(key)) {
             return;
         }
         watchesTidiness = false;
-        boolean padded = Tidy.isPadding(key.charAt(0)) || Tidy.isPadding(key.charAt(key.length() - 1));
+        boolean padded = KeyRecipe.tidyText(key.substring(0, 1)).isEmpty()
+                || KeyRecipe.tidyText(key.substring(key.length() - 1)).isEmpty();
         note("line " + lines.number()
                 + (padded
                         ? " starts or ends with white space"

@@ -7,7 +7,6 @@ import io.offsieve.BloomFilter;
 import io.offsieve.KeyRecipe;
 import io.offsieve.cli.Tool;
 import io.offsieve.cli.input.format.Lines;
-import io.offsieve.cli.input.format.Tidy;
 import io.offsieve.concurrent.Filters;
 import io.offsieve.offheap.OffHeap;
 import java.io.ByteArrayInputStream;
@@ -121,7 +120,7 @@ class InputTest {
         KeyRecipe tidy = KeyRecipe.TEXT.tidied();
         assertThat(IntStream.rangeClosed(0, Character.MAX_VALUE)
                         .mapToObj(c -> "%1$ca%1$cb%1$c".formatted(c))
-                        .filter(text -> KeyRecipe.TEXT.key(Tidy.text(text)) != tidy.key(text)))
+                        .filter(text -> KeyRecipe.TEXT.key(KeyRecipe.tidyText(text)) != tidy.key(text)))
                 .isEmpty();
     }
 

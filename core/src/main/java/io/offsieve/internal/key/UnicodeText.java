@@ -1,9 +1,10 @@
 package io.offsieve.internal.key;
 
+import java.text.Normalizer;
 import java.util.Locale;
 
 /** Unicode's rules for ignoring letter case and white space, of which the JDK has only approximations. */
-final class UnicodeText {
+public final class UnicodeText {
     private static final char DOTLESS_I = 'ı';
 
     /** The next-line control, the zero-width space, the word joiner and the byte-order mark. */
@@ -38,6 +39,11 @@ final class UnicodeText {
 
     private static boolean isCherokee(int capital) {
         return capital >= 0x13A0 && capital <= 0x13F5;
+    }
+
+    /** Returns text as a recipe that only tidies it hashes it. */
+    public static String tidy(String text) {
+        return Normalizer.normalize(strip(text), Normalizer.Form.NFC);
     }
 
     /** Makes each no-break space a space, and drops white space and invisible characters at both ends. */

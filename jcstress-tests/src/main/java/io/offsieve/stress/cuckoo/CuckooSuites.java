@@ -2,11 +2,13 @@ package io.offsieve.stress.cuckoo;
 
 import io.offsieve.CuckooFilter;
 import io.offsieve.CuckooSpec;
+import io.offsieve.internal.format.Header;
 import io.offsieve.stress.Polling;
 import io.offsieve.stress.Removals;
 import io.offsieve.stress.Slab;
 import io.offsieve.stress.Snapshots;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.Expect;
@@ -114,13 +116,14 @@ public final class CuckooSuites {
         }
     }
 
-    /** A thread that has written in single-thread mode reads without checking versions. */
+    /** This reader checks no version: it copies the buckets one by one, and asks its own copy. */
     @JCStressTest
     @State
     public static class BrokenTwinOfLookUps extends Polling {
         private final MemorySegment memory = SHUTTLE.slab.nextMemory();
         private final CuckooFilter filter = SHUTTLE.slab.open(memory);
-        private final CuckooFilter careless = SHUTTLE.slab.openAlone(memory);
+        private final MemorySegment copy = SHUTTLE.slab.nextMemory();
+        private final CuckooFilter careless = SHUTTLE.slab.open(copy);
 
         @Actor
         public void mover() {
@@ -130,8 +133,12 @@ public final class CuckooSuites {
 
         @Actor
         public void reader(Z_Result result) {
-            careless.addAll(new long[0], 0, 0);
-            result.r1 = alwaysFinds(() -> careless.mightContain(SHUTTLE.moved));
+            result.r1 = alwaysFinds(() -> {
+                for (long at = Header.FIXED_BYTES; at < memory.byteSize(); at += Long.BYTES) {
+                    copy.set(ValueLayout.JAVA_LONG, at, memory.get(ValueLayout.JAVA_LONG, at));
+                }
+                return careless.mightContain(SHUTTLE.moved);
+            });
         }
     }
 

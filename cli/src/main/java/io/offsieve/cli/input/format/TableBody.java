@@ -2,6 +2,7 @@ package io.offsieve.cli.input.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsieve.KeyRecipe;
 import io.offsieve.SetIndex;
 import java.io.IOException;
 import java.util.Arrays;
@@ -136,7 +137,7 @@ final class TableBody implements Format {
     }
 
     private String setName(Lines line) {
-        String name = setColumn < cells.count() ? Tidy.text(text(setColumn, line)) : "";
+        String name = setColumn < cells.count() ? KeyRecipe.tidyText(text(setColumn, line)) : "";
         if (name.isEmpty()) {
             throw line.bad("it has a key, but no set in column " + rules.setColumn());
         }
