@@ -119,13 +119,25 @@ final class ScalableBloom extends AbstractMutableFilter implements ScalableBloom
     }
 
     private static boolean contains(Stage newest, long hash) {
+        if (outgrowsCache(newest.end)) {
+            return isInAny(newest, hash);
+        }
         // In the cache, a mispredicted early exit costs more than probing the few stages that hold nearly all keys.
-        int lastProbed = newest.index - (outgrowsCache(newest.end) ? 1 : ALWAYS_PROBED);
         int found = 0;
-        for (Stage stage = newest; stage != null && (stage.index > lastProbed || found == 0); stage = stage.older) {
+        Stage stage = newest;
+        for (int left = ALWAYS_PROBED; left > 0 && stage != null; left--, stage = stage.older) {
             found |= Bits.oneIfZero(stage.table.missing(hash));
         }
-        return found != 0;
+        return stage == null ? found != 0 : found != 0 || isInAny(stage, hash);
+    }
+
+    private static boolean isInAny(Stage first, long hash) {
+        for (Stage stage = first; stage != null; stage = stage.older) {
+            if (stage.table.missing(hash) == 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
