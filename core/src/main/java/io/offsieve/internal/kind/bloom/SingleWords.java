@@ -5,7 +5,7 @@ import io.offsieve.internal.memory.Words;
 
 /**
  * The two shapes in which a key has one word. An aligned word takes one atomic operation. An unaligned word may start at
- * any byte, and so takes two; but such words overlap, which evens out their loads and saves a twelfth of the space.
+ * any byte, and so takes two; but such words overlap, which evens out their loads and saves 7% of the space.
  * Boost.Bloom calls that a stride.
  *
  * <p>These methods are static so that a caller can keep their arguments in its own fields, which saves a load. That

@@ -296,7 +296,7 @@ final class Quotient extends AbstractRemovableFilter implements QuotientFilter {
             keysAndSlots[1] += used;
         });
         double sampledRuns = (double) slots.occupiedQuotients(stride);
-        double runs = (double) slots.occupiedQuotients(1);
+        double runs = stride == 1 ? sampledRuns : (double) slots.occupiedQuotients(1);
         double keys = sampledRuns == 0 ? runs : keysAndSlots[0] * (runs / sampledRuns);
         double used = sampledRuns == 0 ? runs : keysAndSlots[1] * (runs / sampledRuns);
         double load = used / layout.quotients();
